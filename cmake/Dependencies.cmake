@@ -1,0 +1,5 @@
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(tsl-robin-map REQUIRED)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)

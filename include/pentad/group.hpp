@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "pentad/dataset.hpp"
+#include "pentad/link.hpp"
+#include "pentad/object.hpp"
+
+namespace pentad {
+
+/// A folder of named objects. Paths are relative to the group, or to the file's root if they start with `/`. Soft and
+/// external links are followed. Creating an object also creates any missing groups on the way to it.
+class Group : public Object {
+ public:
+  Object object(std::string_view path) const;
+  Group group(std::string_view path) const;
+  Dataset dataset(std::string_view path) const;
+  /// Whether `path` leads to an object.
+  bool contains(std::string_view path) const;
+
+  /// The group's own entries.
+  std::vector<Link> links(Order order = Order::natural) const;
+  /// The entry that `path` ends in, without following it.
+  std::optional<Link> link(std::string_view path) const;
+  std::uint64_t size() const;
+
+  Group create_group(std::string_view path) const;
+
+  /// Creates a dataset whose elements read as the fill value until they are written.
+  Dataset create_dataset(std::string_view path, const Datatype& type, const Shape& shape,
+                         const DatasetOptions& options = {}) const;
+  template <Element T>
+  Dataset create_dataset(std::string_view path, const Shape& shape, const DatasetOptions& options = {}) const {
+    return create_dataset(path, type_of<T>(), shape, options);
+  }
+
+  /// Creates a dataset that holds `data`. If that fails, no dataset is left behind.
+  Dataset write(std::string_view path, const Input& data, const DatasetOptions& options = {}) const;
+
+  template <Element T>
+  Array<T> read(std::string_view path, const Selection& selection = {}) const {
+    return dataset(path).read<T>(selection);
+  }
+
+ protected:
+  friend class Handles;
+  explicit Group(Object&& object) noexcept : Object(std::move(object)) {}
+};
+
+}  // namespace pentad

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pentad/buffer.hpp"
+#include "pentad/cache.hpp"
+#include "pentad/datatype.hpp"
+#include "pentad/filter.hpp"
+#include "pentad/selection.hpp"
+#include "pentad/shape.hpp"
+
+namespace pentad {
+
+/// What a flush protects earlier data against.
+enum class Durability : std::uint8_t {
+  /// The process dying or a write failing.
+  process,
+  /// Also a power cut, at the price of `fdatasync` calls between the steps of each commit.
+  power,
+};
+
+struct FileOptions {
+  /// Reads through a memory map. Faster for small reads, but the process gets SIGBUS if the file is cut short or its
+  /// disk fails meanwhile. For read-only files.
+  bool mapped = false;
+  /// Whether to lock the file against other writers, as libhdf5 does. `HDF5_USE_FILE_LOCKING` overrides this.
+  bool locking = true;
+  /// Unless this or `PENTAD_DURABILITY` is set: `power` for an existing file or after a `sync`, else `process`.
+  std::optional<Durability> durability;
+  /// Folders, besides the file's own, from which external raw data may be read.
+  std::vector<std::filesystem::path> external_folders;
+};
+
+/// A read-only file behind the caller's own I/O. `read` runs only on a thread that is inside a call to Pentad, one call
+/// at a time, and must not use the file.
+struct ReadCallbacks {
+  /// Names the file in errors.
+  std::string name;
+  std::uint64_t size = 0;
+  /// Fills all of `out`, or throws.
+  std::function<void(std::uint64_t offset, MutableBytes out)> read;
+};
+
+enum class Layout : std::uint8_t { compact, contiguous, chunked, virtual_sources };
+
+/// One element and its type.
+struct Scalar {
+  Datatype type;
+  std::vector<std::byte> bytes;
+};
+
+/// Where one chunk is stored.
+struct ChunkInfo {
+  /// The position of its first element.
+  Shape origin;
+  /// In bytes from the start of the file.
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+  /// Bit n is set if filter n was skipped.
+  std::uint32_t filter_mask = 0;
+};
+
+/// A chunk as stored, still filtered.
+struct RawChunk {
+  Buffer bytes;
+  std::uint32_t filter_mask = 0;
+};
+
+/// Part of a contiguous dataset's bytes that lies in a file of its own.
+struct ExternalSegment {
+  std::string file;
+  std::uint64_t offset = 0;
+  /// May be `unlimited`.
+  std::uint64_t size = 0;
+};
+
+/// Part of a virtual dataset that comes from another dataset.
+struct VirtualSource {
+  /// `.` is the virtual dataset's own file. In both names `%b` stands for the block number, and `%%` for `%`.
+  std::string file;
+  std::string dataset;
+  Selection in_source;
+  Selection in_virtual;
+};
+
+}  // namespace pentad

@@ -1,0 +1,14 @@
+find_package(GTest REQUIRED)
+
+# One test program per layer, from the folder of the same name.
+get_property(layers GLOBAL PROPERTY PENTAD_LAYERS)
+foreach(layer IN LISTS layers)
+  string(REPLACE pentad_ "" name ${layer})
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(sources)
+    add_executable(${name}_test ${sources})
+    target_include_directories(${name}_test PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(${name}_test PRIVATE ${layer} GTest::gtest_main)
+    add_test(NAME ${name} COMMAND ${name}_test)
+  endif()
+endforeach()
