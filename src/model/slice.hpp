@@ -8,9 +8,10 @@
 namespace pentad {
 
 [[noreturn]] void refuse_slice(const Slice& slice, std::size_t axis, std::uint64_t extent);
+[[noreturn]] void refuse_index(std::uint64_t index, std::size_t axis, std::uint64_t extent);
 
-/// `slice` checked against an axis of `extent`, with a real `stop`. Blocks that touch become a plain range, so a step of
-/// one means no gaps.
+/// `slice` checked against an axis of `extent`, with a real `stop`. Blocks that touch become a plain range, so a step
+/// of one means no gaps.
 inline Slice bound_slice(Slice slice, std::size_t axis, std::uint64_t extent) {
   const std::uint64_t stop = slice.stop == Slice::end ? extent : slice.stop;
   if (stop > extent || slice.start > stop || slice.block == 0 || slice.block > slice.step ||

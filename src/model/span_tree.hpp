@@ -22,6 +22,8 @@ struct SpanTree {
   std::uint64_t elements = 0;
   /// For this axis and each later one, one past the largest index in the set. Its rank is the set's.
   Shape bounds;
+  /// About how many spans the tree holds at all depths, which is what a set operation on it costs.
+  std::uint64_t weight = 0;
 };
 
 }  // namespace pentad

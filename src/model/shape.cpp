@@ -1,0 +1,28 @@
+#include "pentad/shape.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+
+namespace pentad {
+
+std::uint64_t Shape::elements() const {
+  std::uint64_t product = 1;
+  bool overflows = false;
+  for (const std::uint64_t extent : *this) overflows |= __builtin_mul_overflow(product, extent, &product);
+  if (overflows && std::ranges::find(*this, 0U) == end()) {
+    fail(Errc::out_of_range, "the shape {} has more elements than 64 bits can count", to_string(*this));
+  }
+  return product;
+}
+
+std::string to_string(const Shape& shape) {
+  std::string text = "[";
+  for (const std::uint64_t extent : shape) {
+    if (text.size() > 1) text += ", ";
+    text += extent == unlimited ? "unlimited" : std::to_string(extent);
+  }
+  return text + "]";
+}
+
+}  // namespace pentad
