@@ -20,10 +20,11 @@ struct ChunkDescription {
   Bytes fill;
 };
 
-/// Checks the filters asked for on a new dataset, and completes their parameters and names as libhdf5 would record them.
+/// Checks the filters asked for on a new dataset, and completes their parameters and names as libhdf5 would record
+/// them.
 std::vector<Filter> configure_filters(std::span<const Filter> filters, const ChunkDescription& chunk);
 
-class Codec;
+struct Codec;
 
 /// A dataset's filters, bound to their codecs. Immutable, so any number of threads may use it.
 class Pipeline {
@@ -45,10 +46,13 @@ class Pipeline {
   /// Undoes the filters that `filter_mask` does not skip. The result must fill `out` exactly, or it is `Errc::corrupt`.
   void decode(Bytes stored, std::uint32_t filter_mask, MutableBytes out) const;
 
-  /// The result depends on nothing but `chunk` and the filters.
+  /// The result depends on nothing but `chunk` and the filters. An optional filter that fails is skipped.
   RawChunk encode(Bytes chunk) const;
 
  private:
+  /// The size of what `stage` was given to encode, or a bound on it.
+  std::size_t size_before(std::size_t stage, std::uint32_t filter_mask, std::size_t chunk_size) const noexcept;
+
   std::vector<Filter> filters_;
   /// One per filter; null where it is not built in.
   std::vector<const Codec*> built_in_;
