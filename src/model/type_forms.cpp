@@ -7,6 +7,23 @@
 #include "model/bit_field.hpp"
 
 namespace pentad {
+namespace {
+
+// A layout cannot say that it has no infinities, so the small formats of the Open Compute Project, which libhdf5
+// predefines, are known by their fields.
+FloatRange::Specials specials_of(const FloatType& type) {
+  using enum FloatRange::Specials;
+  if (type.bits.order == ByteOrder::vax) return vax;
+  const auto is = [&](unsigned exponent_size, unsigned mantissa_size) {
+    return type.exponent_size == exponent_size && type.mantissa_size == mantissa_size &&
+           type.exponent_bias == (1U << (exponent_size - 1)) - 1 &&
+           type.normalization == FloatType::Normalization::implied;
+  };
+  if (is(4, 3)) return one_nan;
+  return is(2, 3) || is(3, 2) || is(2, 1) ? none : ieee;
+}
+
+}  // namespace
 
 std::optional<IntegerType> integer_form(const Datatype& type) {
   if (const auto* integer = type.as<IntegerType>()) return *integer;
@@ -44,7 +61,7 @@ std::optional<ComplexForm> complex_form(const Datatype& type) {
 }
 
 FloatRange::FloatRange(const FloatType& type)
-    : specials(type.bits.order == ByteOrder::vax ? Specials::vax : Specials::ieee),
+    : specials(specials_of(type)),
       digits(type.mantissa_size + (type.normalization == FloatType::Normalization::implied ? 1U : 0U)),
       min_exponent(1 - std::int64_t{type.exponent_bias}),
       // The cap keeps the arithmetic in range. No such layout converts.

@@ -29,8 +29,10 @@ std::optional<ComplexForm> complex_form(const Datatype& type);
 struct FloatRange {
   /// What the ends of the exponent's range stand for.
   enum class Specials : std::uint8_t {
-    ieee,  ///< Denormals at the bottom; infinities and NaNs at the top.
-    vax,   ///< Zero at the bottom, or NaN if the sign is set; numbers at the top.
+    ieee,     ///< Denormals at the bottom; infinities and NaNs at the top.
+    vax,      ///< Zero at the bottom, or NaN if the sign is set; numbers at the top.
+    one_nan,  ///< Denormals at the bottom; numbers at the top, except that all ones is NaN.
+    none,     ///< Denormals at the bottom; numbers at the top.
   };
 
   explicit FloatRange(const FloatType& type);
