@@ -63,6 +63,12 @@ void refuse_types(const Datatype& from, const Datatype& to) {
 
 void Conversion::plan(const Datatype& from, const Datatype& to, Misfit misfit) { step_ = plan_step(from, to, misfit); }
 
+Conversion Conversion::skipping_gaps(const Datatype& from, const Datatype& to, Misfit misfit) {
+  Conversion conversion(from, to, misfit);
+  if (conversion.is_copy() && has_gaps(from)) conversion.plan(from, to, misfit);
+  return conversion;
+}
+
 bool Conversion::can_refuse() const noexcept { return pentad::can_refuse(step_); }
 
 void Conversion::run(StridedInput from, StridedOutput to, std::size_t count, const ConversionContext& context) const {

@@ -73,6 +73,10 @@ class Conversion {
     if (!from.is_plain() || from != to) plan(from, to, misfit);
   }
 
+  /// The same, except that equal compounds with gaps are not copied whole. A struct's padding holds leftover memory,
+  /// and this keeps it out of an output that was zeroed.
+  static Conversion skipping_gaps(const Datatype& from, const Datatype& to, Misfit misfit = Misfit::refuse);
+
   std::size_t from_size() const noexcept { return from_size_; }
   std::size_t to_size() const noexcept { return to_size_; }
 

@@ -21,32 +21,36 @@ struct Entry {
   std::uint64_t result;
 };
 
-/// Finds results by index where the keys lie close together, as they nearly always do, and otherwise by search.
-class ResultTable {
+/// Finds entries by index where the keys lie close together, as they nearly always do, and otherwise by search.
+class EntryTable {
  public:
-  explicit ResultTable(std::vector<Entry> entries) : entries_(std::move(entries)) {
+  explicit EntryTable(std::vector<Entry> entries) : entries_(std::move(entries)) {
     std::ranges::stable_sort(entries_, {}, signed_key);
     if (entries_.empty()) return;
     first_key_ = entries_.front().key;
     direct_.resize(std::min<std::uint64_t>(entries_.back().key - first_key_, 256 + 4 * entries_.size()) + 1);
-    for (const Entry& entry : entries_) {
-      const std::uint64_t index = entry.key - first_key_;
-      if (index < direct_.size() && !direct_[index]) direct_[index] = entry.result;
-    }
+    for (std::size_t i = 0; i < direct_.size(); ++i) direct_[i] = search(first_key_ + i);
   }
+  EntryTable(const EntryTable&) = delete;
+  EntryTable& operator=(const EntryTable&) = delete;
+  ~EntryTable() = default;
 
-  std::optional<std::uint64_t> find(std::uint64_t key) const {
-    if (key - first_key_ < direct_.size()) return direct_[key - first_key_];
-    const auto entry = std::ranges::lower_bound(entries_, static_cast<std::int64_t>(key), {}, signed_key);
-    return entry != entries_.end() && entry->key == key ? std::optional(entry->result) : std::nullopt;
+  /// Null if there is none.
+  const Entry* find(std::uint64_t key) const {
+    return key - first_key_ < direct_.size() ? direct_[key - first_key_] : search(key);
   }
 
  private:
   static std::int64_t signed_key(const Entry& entry) { return static_cast<std::int64_t>(entry.key); }
 
+  const Entry* search(std::uint64_t key) const {
+    const auto entry = std::ranges::lower_bound(entries_, static_cast<std::int64_t>(key), {}, signed_key);
+    return entry != entries_.end() && entry->key == key ? &*entry : nullptr;
+  }
+
   std::vector<Entry> entries_;
   std::uint64_t first_key_ = 0;
-  std::vector<std::optional<std::uint64_t>> direct_;
+  std::vector<const Entry*> direct_;
 };
 
 Datatype key_type(const Datatype& from) { return Datatype::integer(8, integer_form(from)->is_signed); }
@@ -66,10 +70,10 @@ class LookupStep final : public ConversionStep {
     in_batches(from, to, count, values.size(), [&](StridedInput in, StridedOutput out, std::size_t size) {
       widen_.run(in, {bytes, 8}, size);
       for (std::size_t i = 0; i < size; ++i) {
-        const std::optional<std::uint64_t> result = table_.find(values[i]);
-        if (!result && can_refuse()) refuse(i, element_at(in, i));
+        const Entry* entry = table_.find(values[i]);
+        if (entry == nullptr && can_refuse()) refuse(i, element_at(in, i));
         // libhdf5 marks an unknown value with all ones.
-        values[i] = result.value_or(~std::uint64_t{0});
+        values[i] = entry != nullptr ? entry->result : ~std::uint64_t{0};
       }
       copy_strided({bytes, 8}, out, size, to_.size());
     });
@@ -90,7 +94,7 @@ class LookupStep final : public ConversionStep {
   Datatype from_;
   Datatype to_;
   Conversion widen_;
-  ResultTable table_;
+  EntryTable table_;
 };
 
 /// The member's value as an element of `keys`, if that can hold it.

@@ -50,6 +50,7 @@ Scaled whole_part(const Number& number) {
 /// Sets the padding, and makes all the significant bits `inner`.
 void write_blank(MutableBytes element, const Bits& bits, bool inner) {
   std::memset(element.data(), bits.high_padding ? 0xff : 0, element.size());
+  if (bits.low_padding == bits.high_padding && inner == bits.high_padding) return;
   const auto fill = [&](unsigned position, unsigned stop, bool is_set) {
     for (; is_set != bits.high_padding && position < stop; position += max_field_width) {
       store_field(element, bits.order, {position, std::min(max_field_width, stop - position)},

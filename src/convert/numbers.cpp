@@ -51,7 +51,11 @@ bool always_fits(const Datatype& from, const Datatype& to) {
   }
   const FloatRange range(*to.as<FloatType>());
   if (range.specials != FloatRange::Specials::ieee || range.digits < 2) return false;
-  if (source == nullptr) return range.holds(FloatRange(*from.as<FloatType>()));
+  if (source == nullptr) {
+    // With fewer digits, the largest number rounds up to the next power of two.
+    const FloatRange given(*from.as<FloatType>());
+    return given.max_exponent + (given.digits > range.digits ? 1 : 0) <= range.max_exponent;
+  }
   return digits(*source) <= range.digits && digits(*source) <= range.max_exponent && range.min_exponent <= 0;
 }
 

@@ -14,7 +14,7 @@ inline constexpr unsigned max_field_width = 128;
 
 constexpr Uint128 low_bits(unsigned width) { return width >= 128 ? ~Uint128{0} : (Uint128{1} << width) - 1; }
 
-/// Up to `max_field_width` bits of an element, counted from its least significant bit.
+/// One to `max_field_width` bits of an element, counted from its least significant bit.
 struct BitField {
   unsigned position = 0;
   unsigned width = 0;
