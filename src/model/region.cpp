@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "base/arithmetic.hpp"
 #include "base/fail.hpp"
@@ -212,7 +213,7 @@ Region& Region::operator^=(const Region& other) {
 
 std::shared_ptr<const SpanTree> Region::tree() const {
   Tree whole;
-  for (auto part = parts_.rbegin(); part != parts_.rend(); ++part) whole = unite(*part, whole);
+  for (const Tree& part : std::views::reverse(parts_)) whole = unite(part, whole);
   return whole;
 }
 
