@@ -1,14 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
+#include <new>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "base/arithmetic.hpp"
 #include "base/fail.hpp"
 #include "filters/pipeline.hpp"
 
@@ -22,6 +26,9 @@ struct Codec {
 
   /// By how much a chunk grows, if that does not depend on its contents.
   std::optional<std::size_t> fixed_growth;
+
+  /// Whether it takes its input for the dataset's numbers, so that it would damage the output of another filter.
+  bool must_be_first = false;
 
   /// Checks and completes the parameters for a new dataset. Accepts those that it completed for another. May be null.
   void (*configure)(Filter& filter, const ChunkDescription& chunk) = nullptr;
@@ -44,9 +51,18 @@ struct Codec {
   }
 };
 
+extern const Codec bitshuffle_codec;
+extern const Codec blosc_codec;
+extern const Codec bzip2_codec;
 extern const Codec deflate_codec;
 extern const Codec fletcher32_codec;
+extern const Codec lz4_codec;
+extern const Codec lzf_codec;
+extern const Codec nbit_codec;
+extern const Codec scale_offset_codec;
 extern const Codec shuffle_codec;
+extern const Codec szip_codec;
+extern const Codec zstd_codec;
 
 /// Null if the filter is not built in.
 const Codec* find_codec(std::uint16_t id) noexcept;
@@ -82,6 +98,26 @@ Count narrow_size(std::uint64_t size) {
   }
   return static_cast<Count>(size);
 }
+
+/// The same for room, of which a codec may be told less than there is.
+template <class Count>
+Count saturate_size(std::size_t size) noexcept {
+  return static_cast<Count>(std::min<std::size_t>(size, std::numeric_limits<Count>::max()));
+}
+
+/// The size of a chunk in bytes, as a parameter.
+inline std::uint32_t chunk_size_parameter(const ChunkDescription& chunk) {
+  return narrow_size<std::uint32_t>(checked_multiply(chunk.shape.elements(), chunk.type.size(), Errc::out_of_range));
+}
+
+/// Takes ownership of a library's context, which is null only if memory ran out.
+template <class Context, class Free>
+std::shared_ptr<Context> own_context(Context* context, Free free) {
+  if (context == nullptr) throw std::bad_alloc();
+  return {context, free};
+}
+
+[[noreturn]] inline void fail_damaged() { fail(Errc::corrupt, "data is damaged or ends early"); }
 
 [[noreturn]] inline void fail_too_large(MutableBytes room) {
   fail(Errc::corrupt, "data decodes to more than {} bytes", room.size());

@@ -1,10 +1,9 @@
 #include <libdeflate.h>
 
-#include <array>
-#include <memory>
-#include <new>
-
+#include "base/bytes.hpp"
 #include "filters/codec.hpp"
+#include "filters/deflate_choice.hpp"
+#include "filters/deflate_encoders.hpp"
 
 namespace pentad {
 namespace {
@@ -17,25 +16,34 @@ void configure(Filter& filter, const ChunkDescription& /*chunk*/) {
 }
 
 Buffer encode(Bytes chunk, const Filter& filter) {
-  const int level = level_of(filter);
-  thread_local std::array<std::shared_ptr<libdeflate_compressor>, 10> compressors;
-  auto& compressor = compressors[level];
-  if (!compressor) compressor.reset(libdeflate_alloc_compressor(level), libdeflate_free_compressor);
-  if (!compressor) throw std::bad_alloc();
-  Buffer out(libdeflate_zlib_compress_bound(compressor.get(), chunk.size()));
-  out.resize(libdeflate_zlib_compress(compressor.get(), chunk.data(), chunk.size(), out.data(), out.size()));
+  Buffer out(deflate_bound(chunk.size()));
+  out.resize(deflate_within_promise(chunk, level_of(filter), out));
   return out;
 }
 
+/// Near the end of its input, libdeflate copies matches byte by byte. Where a chunk ends in a long run, as most
+/// shuffled ones do, that takes up to 50 microseconds, so a stream that costs much less to copy is given a longer end.
+Buffer with_padding(Bytes stored) {
+  constexpr std::size_t padding = 64;
+  if (stored.size() > 128 * kib) return {};
+  Buffer padded(stored.size() + padding);
+  copy_bytes(stored, padded.data());
+  zero_bytes(MutableBytes(padded).last(padding));
+  return padded;
+}
+
+// ISA-L inflates more slowly, at nearly every size and compression ratio.
 Bytes decode(Bytes stored, const Filter& /*filter*/, MutableBytes room) {
-  thread_local const std::shared_ptr<libdeflate_decompressor> decompressor(libdeflate_alloc_decompressor(),
-                                                                           libdeflate_free_decompressor);
-  if (!decompressor) throw std::bad_alloc();
+  thread_local const auto decompressor = own_context(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  const Buffer padded = with_padding(stored);
+  const Bytes in = padded.empty() ? stored : padded;
+  std::size_t used = 0;
   std::size_t size = 0;
   const auto result =
-      libdeflate_zlib_decompress(decompressor.get(), stored.data(), stored.size(), room.data(), room.size(), &size);
-  if (result == LIBDEFLATE_INSUFFICIENT_SPACE) fail_too_large(room);
-  if (result != LIBDEFLATE_SUCCESS) fail(Errc::corrupt, "data is damaged or ends early");
+      libdeflate_zlib_decompress_ex(decompressor.get(), in.data(), in.size(), room.data(), room.size(), &used, &size);
+  if (result == LIBDEFLATE_INSUFFICIENT_SPACE)
+    fail(Errc::corrupt, "data is damaged, or decodes to more than {} bytes", room.size());
+  if (result != LIBDEFLATE_SUCCESS || used > stored.size()) fail_damaged();
   return room.first(size);
 }
 

@@ -31,6 +31,7 @@ class Payload {
   explicit Payload(Bytes borrowed) noexcept : bytes_(borrowed) {}
 
   Bytes bytes() const noexcept { return bytes_; }
+  bool is_borrowed() const noexcept { return bytes_.data() != owner_.data(); }
 
   void replace(Buffer result) noexcept {
     owner_ = std::move(result);
@@ -41,7 +42,7 @@ class Payload {
 
   /// The bytes in a buffer of their own, followed by `extra` unset ones. Copies only what is borrowed.
   Buffer release(std::size_t extra = 0) {
-    if (bytes_.data() == owner_.data()) {
+    if (!is_borrowed()) {
       owner_.resize(bytes_.size() + extra);
       return std::move(owner_);
     }
@@ -87,6 +88,7 @@ bool encode_stage(const Filter& filter, const Codec* codec, std::size_t limit, P
       codec->write_trailer({chunk.data(), size}, chunk.data() + size);
       payload.replace(std::move(chunk));
     } else {
+      if (codec->must_be_first && !payload.is_borrowed()) fail(Errc::unsupported, "must be the first filter");
       if (size > limit) fail(Errc::unsupported, "earlier filters grew the chunk beyond {} bytes", limit);
       Buffer result = codec->encode(payload.bytes(), filter);
       if (result.empty() && size > 0) return false;
@@ -124,6 +126,8 @@ std::vector<Filter> configure_filters(std::span<const Filter> filters, const Chu
   for (Filter& filter : configured) {
     if (const Codec* codec = find_codec(filter.id)) {
       try {
+        if (codec->must_be_first && &filter != configured.data())
+          fail(Errc::invalid_argument, "must be the first filter");
         if (codec->configure != nullptr) codec->configure(filter, chunk);
       } catch (const Error& error) {
         // What would be damage in a file is here the caller's mistake.
@@ -132,8 +136,7 @@ std::vector<Filter> configure_filters(std::span<const Filter> filters, const Chu
       }
       filter.name = codec->name;
     } else {
-      const auto custom = require_custom_encoder(filter);
-      if (filter.name.empty()) filter.name = custom->name;
+      configure_custom_filter(filter);
     }
   }
   return configured;

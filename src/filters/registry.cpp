@@ -12,11 +12,14 @@
 
 #include "base/fail.hpp"
 #include "filters/codec.hpp"
+#include "filters/plugins.hpp"
 
 namespace pentad {
 namespace {
 
-constexpr std::array codecs = {&deflate_codec, &shuffle_codec, &fletcher32_codec};
+constexpr std::array codecs = {&deflate_codec, &shuffle_codec,      &fletcher32_codec, &szip_codec,
+                               &nbit_codec,    &scale_offset_codec, &bzip2_codec,      &lzf_codec,
+                               &blosc_codec,   &lz4_codec,          &bitshuffle_codec, &zstd_codec};
 
 /// From The HDF Group's list of registered filters.
 constexpr auto well_known = std::to_array<std::pair<std::uint16_t, std::string_view>>({
@@ -84,7 +87,10 @@ void register_filter(CustomFilter filter) {
 
 std::shared_ptr<const CustomFilter> require_custom_filter(const Filter& filter) {
   if (auto registered = Registrations::instance().find(filter.id)) return registered;
-  fail(Errc::missing_filter, "{} is not available: register it with register_filter", filter_label(filter));
+  if (const Plugin* plugin = find_plugin(filter.id)) return plugin->filter;
+  fail(Errc::missing_filter,
+       "{} is not available: put its plugin in a folder that HDF5_PLUGIN_PATH names, or call register_filter ({})",
+       filter_label(filter), describe_plugin_search());
 }
 
 std::shared_ptr<const CustomFilter> require_custom_encoder(const Filter& filter) {
@@ -92,6 +98,15 @@ std::shared_ptr<const CustomFilter> require_custom_encoder(const Filter& filter)
   if (!custom->encode)
     fail(Errc::missing_filter, "{} can only decode: writing needs its encoder", filter_label(filter));
   return custom;
+}
+
+void configure_custom_filter(Filter& filter) {
+  const auto custom = require_custom_encoder(filter);
+  if (Registrations::instance().find(filter.id) == nullptr && find_plugin(filter.id)->completes_parameters) {
+    fail(Errc::unsupported, "the plugin for {} needs libhdf5 to set up a new dataset, so it serves only existing ones",
+         filter_label(filter));
+  }
+  if (filter.name.empty()) filter.name = custom->name;
 }
 
 std::string filter_label(const Filter& filter) {

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/arithmetic.hpp"
+#include "base/bytes.hpp"
+#include "base/fail.hpp"
+
+// What the n-bit and scale-offset filters share: fields of 1 to 64 bits, packed highest bit first.
+namespace pentad {
+
+/// The widest field that lies within eight bytes wherever it starts.
+inline constexpr unsigned widest_single_field = 56;
+
+class BitReader {
+ public:
+  /// Throws unless `bytes` holds `total_bits`, which is all that may be read.
+  BitReader(Bytes bytes, std::uint64_t total_bits) : bytes_(bytes) {
+    if (divide_up(total_bits, 8) > bytes.size()) fail(Errc::corrupt, "data ends early");
+  }
+
+  std::uint64_t read(unsigned width) noexcept {
+    if (width <= widest_single_field) return read_single(width);
+    const std::uint64_t high = read_single(width - 32);
+    return high << 32 | read_single(32);
+  }
+
+ private:
+  std::uint64_t read_single(unsigned width) noexcept {
+    const std::size_t at = position_ / 8;
+    const std::uint64_t word = load_uint(bytes_.data() + at, std::min<std::size_t>(bytes_.size() - at, 8));
+    const std::uint64_t field = __builtin_bswap64(word) << (position_ % 8) >> (64 - width);
+    position_ += width;
+    return field;
+  }
+
+  Bytes bytes_;
+  std::uint64_t position_ = 0;
+};
+
+class BitWriter {
+ public:
+  /// What the filters store for `total_bits`: always one byte beyond the last full one.
+  static std::size_t stored_size(std::uint64_t total_bits) noexcept { return total_bits / 8 + 1; }
+  /// The room that a writer needs beyond that.
+  static constexpr std::size_t slack = 8;
+
+  explicit BitWriter(std::byte* out) noexcept : out_(out) { *out_ = std::byte{0}; }
+
+  /// `field` has no bits above `width`.
+  void write(std::uint64_t field, unsigned width) noexcept {
+    if (width > widest_single_field) {
+      write_single(field >> 32, width - 32);
+      write_single(field & 0xffffffff, 32);
+    } else {
+      write_single(field, width);
+    }
+  }
+
+ private:
+  void write_single(std::uint64_t field, unsigned width) noexcept {
+    recent_ = recent_ << width | field;
+    pending_ += width;
+    store_unaligned(out_, __builtin_bswap64(recent_ << (64 - pending_)));
+    out_ += pending_ / 8;
+    pending_ %= 8;
+  }
+
+  std::byte* out_;
+  /// Its lowest `pending_` bits belong to the byte at `out_`.
+  std::uint64_t recent_ = 0;
+  unsigned pending_ = 0;
+};
+
+/// Converts between the machine's byte order and a file's.
+template <class Unsigned>
+Unsigned swap_if(bool big_endian, Unsigned value) noexcept {
+  return big_endian ? static_cast<Unsigned>(__builtin_bswap64(value) >> (64 - 8 * sizeof value)) : value;
+}
+
+/// Calls `action` with a zero of the unsigned type that has `size` bytes. Returns false if there is none.
+template <class Action>
+bool with_unsigned(std::size_t size, const Action& action) {
+  switch (size) {
+    case 1: action(std::uint8_t{}); return true;
+    case 2: action(std::uint16_t{}); return true;
+    case 4: action(std::uint32_t{}); return true;
+    case 8: action(std::uint64_t{}); return true;
+    default: return false;
+  }
+}
+
+}  // namespace pentad
