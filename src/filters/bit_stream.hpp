@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <type_traits>
 
 #include "base/arithmetic.hpp"
 #include "base/bytes.hpp"
@@ -13,6 +15,15 @@ namespace pentad {
 
 /// The widest field that lies within eight bytes wherever it starts.
 inline constexpr unsigned widest_single_field = 56;
+
+/// Calls `action` with a constant: how many fields of `width` bits to move as one.
+template <class Action>
+void with_group_size(unsigned width, const Action& action) {
+  if (8 * width <= widest_single_field) return action(std::integral_constant<unsigned, 8>());
+  if (4 * width <= widest_single_field) return action(std::integral_constant<unsigned, 4>());
+  if (2 * width <= widest_single_field) return action(std::integral_constant<unsigned, 2>());
+  action(std::integral_constant<unsigned, 1>());
+}
 
 class BitReader {
  public:
@@ -25,6 +36,20 @@ class BitReader {
     if (width <= widest_single_field) return read_single(width);
     const std::uint64_t high = read_single(width - 32);
     return high << 32 | read_single(32);
+  }
+
+  /// `width` is below 64.
+  template <class Word>
+  void read_all(std::span<Word> fields, unsigned width) noexcept {
+    const std::uint64_t mask = (std::uint64_t{1} << width) - 1;
+    std::size_t at = 0;
+    with_group_size(width, [&](auto group) {
+      for (; at + group <= fields.size(); at += group) {
+        std::uint64_t joined = read(group * width);
+        for (unsigned i = group; i-- > 0; joined >>= width) fields[at + i] = static_cast<Word>(joined & mask);
+      }
+    });
+    for (; at < fields.size(); ++at) fields[at] = static_cast<Word>(read(width));
   }
 
  private:
@@ -57,6 +82,20 @@ class BitWriter {
     } else {
       write_single(field, width);
     }
+  }
+
+  /// `width` is below 64.
+  template <class Word>
+  void write_all(std::span<const Word> fields, unsigned width) noexcept {
+    std::size_t at = 0;
+    with_group_size(width, [&](auto group) {
+      for (; at + group <= fields.size(); at += group) {
+        std::uint64_t joined = 0;
+        for (unsigned i = 0; i < group; ++i) joined = joined << width | fields[at + i];
+        write(joined, group * width);
+      }
+    });
+    for (; at < fields.size(); ++at) write(fields[at], width);
   }
 
  private:

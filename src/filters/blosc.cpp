@@ -51,8 +51,7 @@ std::string describe(const Filter& filter) {
 Buffer encode(Bytes chunk, const Filter& filter) {
   const Settings settings = settings_of(filter);
   const std::size_t size = parameter(filter, element_size);
-  if (size == 0) fail(Errc::corrupt, "element size is 0");
-  // The library prints its own complaints, so it must be given no cause.
+  if (size == 0 || size > BLOSC_MAX_TYPESIZE) fail(Errc::corrupt, "element size {} is not from 1 to 255", size);
   Buffer out(narrow_size<int>(chunk.size() + BLOSC_MAX_OVERHEAD));
   const int written = blosc_compress_ctx(settings.level, settings.shuffle, size, chunk.size(), chunk.data(), out.data(),
                                          out.size(), settings.compressor, /*blocksize=*/0, /*numinternalthreads=*/1);

@@ -43,11 +43,18 @@ class Sample {
 
   Bytes bytes() const noexcept { return bytes_; }
 
+  /// Whether an encoder did about as well on the chunk as here. If not, the sample says nothing about zlib either.
+  bool predicts(std::size_t of_sample, std::size_t of_chunk) const noexcept {
+    const double change = ratio(of_chunk, chunk_.size()) / ratio(of_sample, bytes_.size());
+    return change >= 0.65 && change <= 1.12;
+  }
+
   /// Whether varied bytes repeat over distances that the pieces are too short to show, as a broadcast row's do. ISA-L
   /// skims what looks like noise, and can miss such repeats altogether.
   bool hides_repeats() const noexcept {
     constexpr std::size_t needles = 16;
     constexpr std::size_t needle_size = 32;
+    constexpr std::size_t varied = 12;
     for (std::size_t i = 0; i < needles; ++i) {
       const std::size_t at = scattered(i, needles, needle_size, chunk_.size());
       std::bitset<256> values;
@@ -56,7 +63,7 @@ class Sample {
         const std::size_t from = at - std::min(at, distance);
         return memmem(&chunk_[from], at - from + needle_size - 1, &chunk_[at], needle_size) != nullptr;
       };
-      if (values.count() >= needle_size / 4 && !occurs_within(piece_size() / 2) && occurs_within(window)) return true;
+      if (values.count() >= varied && !occurs_within(piece_size() / 2) && occurs_within(window)) return true;
     }
     return false;
   }
@@ -70,57 +77,55 @@ class Sample {
   Buffer bytes_;
 };
 
-/// For very repetitive data, where a sample's size is mostly the cost of starting a stream. Compares the encoders in
-/// their steady state instead: on stretches of the chunk, each after a full window of history.
-std::optional<std::size_t> try_isal_in_steady_state(Bytes chunk, int level, MutableBytes room) {
+/// For very repetitive data, where a sample's size is mostly the cost of starting a stream. Compares ISA-L, which made
+/// `size` bytes of the chunk, with zlib in their steady state: on stretches that follow a full window of history.
+bool isal_wins_in_steady_state(Bytes chunk, std::size_t size, int level) {
   constexpr std::size_t stretches = 2;
   constexpr std::size_t longest_match = 258;
-  // Generous, so that zlib's size is underestimated.
-  constexpr std::size_t stream_overhead = 64;
+  constexpr std::size_t least_overhead = 20;
+  constexpr std::size_t ample_overhead = 64;
 
-  const std::size_t size = deflate_with_isal(chunk, room);
-  // No stream spends less than two bits on a match, or less than 16 bytes on its headers.
-  if (ratio(size, chunk.size() / longest_match / 4 + 16) <= allowed_excess) return size;
-  if (chunk.size() < 4 * stretches * window) return std::nullopt;
+  // No stream spends less than two bits on a match.
+  if (ratio(size, chunk.size() / longest_match / 4 + least_overhead) <= allowed_excess) return true;
+  if (chunk.size() < 4 * stretches * window) return false;
 
   Buffer scratch(deflate_bound(2 * window));
   for (std::size_t i = 0; i < stretches; ++i) {
     const Bytes both = chunk.subspan(scattered(i, stretches, 2 * window, chunk.size()), 2 * window);
     const Bytes history = both.first(window);
     const std::size_t by_zlib = deflate_with_zlib(both.last(window), level, scratch, history);
-    if (by_zlib <= stream_overhead) return std::nullopt;
-    const std::size_t budget = by_zlib - stream_overhead;
-    // ISA-L must win on the stretch, and the rest of the chunk must cost it no more.
-    if (ratio(size, chunk.size()) > ratio(budget, window) ||
-        deflate_with_isal(both, scratch) > deflate_with_isal(history, scratch) + budget) {
-      return std::nullopt;
+    // ISA-L must win on the stretch, and its rate on the whole chunk must beat a low estimate of zlib's.
+    if (by_zlib < size * window / chunk.size() + ample_overhead ||
+        deflate_with_isal(both, scratch) > deflate_with_isal(history, scratch) + by_zlib) {
+      return false;
     }
   }
-  return size;
+  return true;
 }
 
-/// Takes the fastest encoder that keeps up with zlib on the sample.
-std::optional<std::size_t> try_by_sample(Bytes chunk, Bytes sample, std::size_t by_isal, int level, MutableBytes room) {
-  const std::size_t by_zlib = deflate_with_zlib(sample, level, room);
+/// Takes the fastest encoder that keeps up with zlib on the sample, of which ISA-L made `by_isal` bytes.
+std::optional<std::size_t> try_by_sample(Bytes chunk, const Sample& sample, std::size_t by_isal, int level,
+                                         MutableBytes room) {
+  const std::size_t by_zlib = deflate_with_zlib(sample.bytes(), level, room);
   // What an encoder may make of the sample shrinks by the noise in so few bytes. Incompressible data has none.
-  const double saved = std::max(0.0, 1 - ratio(by_zlib, sample.size()));
+  const double saved = std::max(0.0, 1 - ratio(by_zlib, sample.bytes().size()));
   const double allowed = allowed_excess - 2.5 * std::sqrt(saved / static_cast<double>(by_zlib));
-
-  // A chunk that compresses much better or worse than its sample was not shown by it.
-  const auto confirmed = [&](std::size_t size, std::size_t sample_size) {
-    const double change = ratio(size, chunk.size()) / ratio(sample_size, sample.size());
-    return change >= 0.65 && change <= 1.12 ? std::optional(size) : std::nullopt;
+  const auto confirmed = [&](std::size_t size, std::size_t of_sample) {
+    return sample.predicts(of_sample, size) ? std::optional(size) : std::nullopt;
   };
 
   // Samples flatter ISA-L, since zlib gains more from a long history.
   if (ratio(by_isal, by_zlib) <= allowed - 0.005 - 0.03 * saved)
     return confirmed(deflate_with_isal(chunk, room), by_isal);
-  // On very repetitive data a lower effort saves no time, and samples show too little of its cost.
-  int tried = saved > 0.95 ? level - 1 : 0;
+
+  // On very repetitive data, zlib's low levels are as fast as libdeflate, whose own low levels gain no speed.
+  const bool is_repetitive = saved > 0.95;
+  if (is_repetitive && level < 4) return std::nullopt;
+  int tried = is_repetitive ? level - 1 : 0;
   for (const int effort : {std::min(level, 2), std::min(level, 6), std::min(level + 1, 9)}) {
     if (effort <= tried) continue;
     tried = effort;
-    const std::size_t size = deflate_with_libdeflate(sample, effort, room);
+    const std::size_t size = deflate_with_libdeflate(sample.bytes(), effort, room);
     if (ratio(size, by_zlib) <= allowed) return confirmed(deflate_with_libdeflate(chunk, effort, room), size);
   }
   return std::nullopt;
@@ -131,10 +136,13 @@ std::optional<std::size_t> try_faster_than_zlib(Bytes chunk, int level, MutableB
   const Sample sample(chunk);
   const std::size_t by_isal = deflate_with_isal(sample.bytes(), room);
   if (ratio(by_isal, sample.bytes().size()) < 0.1) {
-    if (const auto size = try_isal_in_steady_state(chunk, level, room)) return size;
+    // On such data ISA-L costs next to nothing.
+    const std::size_t size = deflate_with_isal(chunk, room);
+    if (isal_wins_in_steady_state(chunk, size, level)) return size;
+    if (!sample.predicts(by_isal, size)) return std::nullopt;
   }
   if (sample.hides_repeats()) return std::nullopt;
-  return try_by_sample(chunk, sample.bytes(), by_isal, level, room);
+  return try_by_sample(chunk, sample, by_isal, level, room);
 }
 
 }  // namespace

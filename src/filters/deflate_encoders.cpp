@@ -26,6 +26,16 @@ void require_success(bool succeeded) {
   if (!succeeded) fail(Errc::invalid_argument, "compression failed");
 }
 
+// ISA-L 2.30 returns with the upper halves of the vector registers in use. Until they are cleared, SSE code on that
+// thread is slow: zlib takes three times as long.
+#ifdef __x86_64__
+[[gnu::noinline]] void clean_vector_registers() {
+  if (__builtin_cpu_supports("avx")) asm volatile("vzeroupper");
+}
+#else
+void clean_vector_registers() {}
+#endif
+
 struct ZlibStream : z_stream {
   explicit ZlibStream(int level) : z_stream{} {
     if (deflateInit(this, level) != Z_OK) throw std::bad_alloc();
@@ -84,7 +94,9 @@ std::size_t deflate_with_isal(Bytes data, MutableBytes room) {
   stream.avail_in = static_cast<std::uint32_t>(data.size());
   stream.next_out = raw(room);
   stream.avail_out = saturate_size<std::uint32_t>(room.size());
-  require_success(isal_deflate_stateless(&stream) == COMP_OK);
+  const int status = isal_deflate_stateless(&stream);
+  clean_vector_registers();
+  require_success(status == COMP_OK);
   return stream.total_out;
 }
 

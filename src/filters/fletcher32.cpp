@@ -2,8 +2,8 @@
 #include <cstdint>
 
 #include "base/bytes.hpp"
+#include "convert/targets.hpp"
 #include "filters/codec.hpp"
-#include "filters/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/fletcher32.cpp"

@@ -47,6 +47,7 @@ class Pipeline {
   void decode(Bytes stored, std::uint32_t filter_mask, MutableBytes out) const;
 
   /// The result depends on nothing but `chunk` and the filters. An optional filter that fails is skipped.
+  /// LZF's bytes may vary between calls, though not what they decode to, because liblzf does not clear its hash table.
   RawChunk encode(Bytes chunk) const;
 
  private:

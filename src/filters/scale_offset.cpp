@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <concepts>
@@ -34,6 +35,9 @@ constexpr std::size_t header_size = 21;
 constexpr std::size_t origin_size_at = 4;
 constexpr std::size_t origin_at = 5;
 
+/// Elements become codes in batches of this many, so that those loops are vectorised.
+constexpr std::size_t batch_size = 512;
+
 /// In units of the last decimal place: one half, and some room for the rounding of the decoder's arithmetic.
 constexpr double tolerance = 0.6;
 
@@ -63,11 +67,11 @@ struct Elements {
   }
 
   /// libhdf5 also takes floats within a whole unit for the fill value, which moves them further than was asked.
-  bool is_fill(T value) const noexcept { return has_fill && std::bit_cast<Word>(value) == std::bit_cast<Word>(fill); }
+  bool is_fill(T value) const noexcept { return has_fill & (std::bit_cast<Word>(value) == std::bit_cast<Word>(fill)); }
 
   T value_of(std::uint64_t code, T origin) const noexcept {
     if constexpr (std::floating_point<T>) {
-      return static_cast<T>(static_cast<std::int64_t>(code)) / scale + origin;
+      return static_cast<T>(static_cast<std::make_signed_t<Word>>(code)) / scale + origin;
     } else {
       return from_word(code + static_cast<Word>(origin));
     }
@@ -107,14 +111,15 @@ void with_elements(const Filter& filter, const Action& action) {
 
 /// The lowest and highest value besides the fill value, or zeros if there is none.
 template <class T, class Word>
-std::pair<T, T> range_of(const Elements<T, Word>& elements, const std::byte* data) {
-  T lowest = std::numeric_limits<T>::max();
-  T highest = std::numeric_limits<T>::lowest();
+std::pair<T, T> range_of(const Elements<T, Word> elements, const std::byte* data) {
+  using Limits = std::numeric_limits<T>;
+  T lowest = Limits::max();
+  T highest = Limits::lowest();
   for (std::size_t i = 0; i < elements.count; ++i) {
     const T value = elements.load(data, i);
-    if (elements.is_fill(value)) continue;
-    lowest = std::min(lowest, value);
-    highest = std::max(highest, value);
+    const bool is_fill = elements.is_fill(value);
+    lowest = std::min(lowest, is_fill ? Limits::max() : value);
+    highest = std::max(highest, is_fill ? Limits::lowest() : value);
   }
   return lowest <= highest ? std::pair(lowest, highest) : std::pair<T, T>();
 }
@@ -142,15 +147,17 @@ Buffer pack(const Elements<T, Word> elements, const std::byte* data, std::uint64
 
   Buffer out = start_chunk(width, origin, BitWriter::stored_size(std::uint64_t{width} * elements.count));
   BitWriter writer(out.data() + header_size);
-  const std::uint64_t fill_code = (std::uint64_t{1} << width) - 1;
-  for (std::size_t i = 0; i < elements.count; ++i) {
-    const T value = elements.load(data, i);
-    std::uint64_t code = fill_code;
-    if (!elements.is_fill(value)) {
-      code = code_of(value);
-      if (code > highest_code) return {};
+  const auto fill_code = static_cast<Word>((std::uint64_t{1} << width) - 1);
+  std::array<Word, batch_size> codes;
+  for (std::size_t first = 0; first < elements.count; first += batch_size) {
+    const std::size_t count = std::min(batch_size, elements.count - first);
+    for (std::size_t i = 0; i < count; ++i) {
+      const T value = elements.load(data, first + i);
+      const auto code = code_of(value);
+      if (std::floating_point<T> && code > highest_code && !elements.is_fill(value)) return {};
+      codes[i] = elements.is_fill(value) ? fill_code : static_cast<Word>(code);
     }
-    if (width > 0) writer.write(code, width);
+    if (width > 0) writer.write_all<Word>({codes.data(), count}, width);
   }
   return out;
 }
@@ -214,11 +221,16 @@ Bytes decode_scaled(const Elements<T, Word> elements, Bytes stored, MutableBytes
   const auto origin_size = std::min(std::to_integer<std::size_t>(header[origin_size_at]), sizeof(std::uint64_t));
   const T origin = elements.from_word(load_uint(header + origin_at, origin_size));
   // Without a fill value, this matches no code.
-  const std::uint64_t fill_code = (elements.has_fill ? std::uint64_t{1} << width : 0) - 1;
+  const auto fill_code = static_cast<Word>((elements.has_fill ? std::uint64_t{1} << width : 0) - 1);
   BitReader reader(stored, std::uint64_t{width} * elements.count);
-  for (std::size_t i = 0; i < elements.count; ++i) {
-    const std::uint64_t code = width > 0 ? reader.read(width) : 0;
-    elements.store(out.data(), i, code == fill_code ? elements.fill : elements.value_of(code, origin));
+  std::array<Word, batch_size> codes = {};
+  for (std::size_t first = 0; first < elements.count; first += batch_size) {
+    const std::size_t count = std::min(batch_size, elements.count - first);
+    if (width > 0) reader.read_all<Word>({codes.data(), count}, width);
+    for (std::size_t i = 0; i < count; ++i) {
+      const T value = elements.value_of(codes[i], origin);
+      elements.store(out.data(), first + i, codes[i] == fill_code ? elements.fill : value);
+    }
   }
   return out;
 }

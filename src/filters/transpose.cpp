@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "base/bytes.hpp"
-#include "filters/targets.hpp"
+#include "convert/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/transpose.cpp"
