@@ -1,0 +1,28 @@
+#pragma once
+
+#include <pthread.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <string_view>
+
+namespace pentad {
+
+/// The variable's value, or nothing if it is not set.
+std::string_view environment(const char* name);
+
+/// How many threads work on one job, the caller included: `PENTAD_THREADS`, or else the cores that the CPU affinity and
+/// the cgroup quota allow.
+std::size_t thread_count();
+
+/// Differs between a process and its forked child. Far cheaper than `getpid`.
+std::uint32_t fork_generation() noexcept;
+
+/// Makes `fork` wait for `Mutex`, so that no child inherits it locked. Call it once per mutex.
+template <std::mutex& (*Mutex)()>
+void hold_across_fork() {
+  pthread_atfork([] { Mutex().lock(); }, [] { Mutex().unlock(); }, [] { Mutex().unlock(); });
+}
+
+}  // namespace pentad
