@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <span>
+
+#include "base/cursor.hpp"
+#include "storage/storage.hpp"
+#include "transaction/read_cache.hpp"
+
+namespace pentad {
+
+/// Storage in which small reads are cached and small writes are merged. Reads see all earlier writes, and never write.
+/// Writes reach the storage in no particular order until `drain`. Thread-safe.
+class BufferedStorage {
+ public:
+  BufferedStorage(std::unique_ptr<Storage> storage, bool writable);
+
+  Storage& storage() const noexcept { return *storage_; }
+
+  /// In a writable file, what lies past the storage's end reads as zeros.
+  void read_small(std::uint64_t offset, MutableBytes out);
+  void read(std::uint64_t offset, std::span<const MutableBytes> parts);
+  /// Drops what is cached, for when another process has changed the file.
+  void forget();
+
+  void write(std::uint64_t offset, std::span<const Bytes> parts);
+  /// Costs nothing where the file has never been written.
+  void write_zeros(Extent range);
+  void drain();
+  /// Nothing may be waiting to be drained.
+  void resize(std::uint64_t size);
+
+  /// Drops any writes that were not drained.
+  void close();
+
+ private:
+  /// Consecutive bytes that wait to be written.
+  struct Run {
+    Extent range{0, 0};
+    Buffer bytes;
+    std::uint64_t last_use = 0;
+  };
+
+  bool is_all_stored(Extent range) const;
+  void read_through_runs(std::uint64_t offset, MutableBytes out);
+  std::byte* make_room(Extent range);
+  void drain(Run& run);
+
+  std::unique_ptr<Storage> storage_;
+  bool writable_;
+  std::mutex mutex_;
+  ReadCache cache_;
+  /// They never overlap.
+  std::array<Run, 4> runs_;
+  /// From here on the file has never been written.
+  std::uint64_t blank_from_;
+  std::uint64_t clock_ = 0;
+};
+
+}  // namespace pentad
