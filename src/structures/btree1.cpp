@@ -1,0 +1,314 @@
+#include "structures/btree1.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace pentad {
+
+struct BTree1::Node {
+  void touch() {
+    for (Node* node = this; node != nullptr && !node->changed; node = node->parent) node->changed = true;
+  }
+  std::size_t index_in_parent() const {
+    const auto& all = parent->children;
+    return static_cast<std::size_t>(std::ranges::find(all, this, &std::unique_ptr<Node>::get) - all.begin());
+  }
+
+  Extent block;
+  unsigned level = 0;
+  Address left = no_address;
+  Address right = no_address;
+  /// As stored. The addresses of changed children are brought up to date at `write_out`.
+  std::vector<std::byte> entries;
+  std::vector<std::byte> last_key;
+  /// One per entry, null until loaded. Empty in a leaf.
+  std::vector<std::unique_ptr<Node>> children;
+  Node* parent = nullptr;
+  /// If a node has changed, so have its ancestors.
+  bool changed = false;
+};
+
+/// A node and its neighbours on the same level, found from the tree's shape since stored links may be stale.
+struct BTree1::Row {
+  Node* left;
+  Node& node;
+  Node* right;
+};
+
+BTree1::BTree1(Transaction& file, const format::BTree1Shape& shape, Address root)
+    : file_(file), loader_(file), shape_(shape), root_address_(root) {}
+
+BTree1::~BTree1() = default;
+
+BTree1::Node* BTree1::root() {
+  if (!root_ && root_address_ != no_address) root_ = load(root_address_, nullptr);
+  return root_.get();
+}
+
+std::unique_ptr<BTree1::Node> BTree1::load(Address address, Node* parent) {
+  const Extent block{address, shape_.node_size()};
+  const Buffer bytes = loader_.load(block);
+  const format::BTree1Node stored = decode_btree1_node(bytes, shape_);
+  if (parent != nullptr ? stored.level + 1 != parent->level || stored.entries.empty()
+                        : stored.level > 0 && stored.entries.empty()) {
+    fail(Errc::corrupt, "damaged B-tree node at {:#x}: it is empty or on the wrong level", address);
+  }
+  auto node = std::make_unique<Node>(Node{.block = block,
+                                          .level = stored.level,
+                                          .left = stored.left,
+                                          .right = stored.right,
+                                          .entries = {stored.entries.begin(), stored.entries.end()},
+                                          .last_key = {stored.last_key.begin(), stored.last_key.end()},
+                                          .parent = parent});
+  if (node->level > 0) node->children.resize(count(*node));
+  return node;
+}
+
+BTree1::Node& BTree1::child(Node& parent, std::size_t index) {
+  std::unique_ptr<Node>& slot = parent.children[index];
+  if (!slot) slot = load(entry_at(parent, index).address, &parent);
+  return *slot;
+}
+
+std::size_t BTree1::count(const Node& node) const { return node.entries.size() / shape_.entry_size(); }
+
+BTree1::Entry BTree1::entry_at(const Node& node, std::size_t index) const {
+  Cursor in(Bytes(node.entries).subspan(index * shape_.entry_size()), shape_.widths, "B-tree node");
+  return {in.bytes(shape_.key_size), in.address()};
+}
+
+std::size_t BTree1::count_not_above(const Node& node, Compare compare) const {
+  std::size_t low = 0;
+  for (std::size_t high = count(node); low < high;) {
+    const std::size_t middle = (low + high) / 2;
+    if (compare({&node.entries[middle * shape_.entry_size()], shape_.key_size}) >= 0) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+BTree1::Node& BTree1::leaf_for(Compare compare) {
+  Node* node = root();
+  while (node->level > 0) node = &child(*node, std::max<std::size_t>(count_not_above(*node, compare), 1) - 1);
+  return *node;
+}
+
+std::optional<BTree1::Entry> BTree1::find(Compare compare) {
+  if (root() == nullptr) return std::nullopt;
+  const Node& leaf = leaf_for(compare);
+  const std::size_t before = count_not_above(leaf, compare);
+  return before == 0 ? std::nullopt : std::optional(entry_at(leaf, before - 1));
+}
+
+void BTree1::visit_nodes(Node& node, FunctionRef<void(Node&)> visit) {
+  visit(node);
+  for (std::size_t index = 0; index < node.children.size(); ++index) visit_nodes(child(node, index), visit);
+}
+
+void BTree1::for_each(FunctionRef<void(Entry)> visit) {
+  if (root() == nullptr) return;
+  visit_nodes(*root_, [&](const Node& node) {
+    for (std::size_t index = 0; node.level == 0 && index < count(node); ++index) visit(entry_at(node, index));
+  });
+}
+
+void BTree1::for_each_block(BlockVisitor visit) {
+  if (root() == nullptr) return;
+  visit_nodes(*root_, [&](const Node& node) {
+    if (node.block.exists()) visit(node.block, "B-tree node");
+  });
+}
+
+bool BTree1::has_true_siblings() {
+  if (root() == nullptr) return true;
+  std::vector<const Node*> previous(root_->level + 1);
+  bool all_true = true;
+  visit_nodes(*root_, [&](const Node& node) {
+    const Node* left = std::exchange(previous[node.level], &node);
+    all_true &= left == nullptr ? node.left == no_address
+                                : node.left == left->block.address && left->right == node.block.address;
+  });
+  return all_true && std::ranges::all_of(previous, [](const Node* last) { return last->right == no_address; });
+}
+
+void BTree1::set_entry(Node& node, std::size_t index, Entry entry) const {
+  Encoder out(shape_.widths);
+  out.bytes(entry.key);
+  out.address(entry.address);
+  copy_bytes(out.view(), &node.entries[index * shape_.entry_size()]);
+}
+
+void BTree1::put(Compare compare, Entry entry) {
+  if (root() == nullptr) root_ = std::make_unique<Node>();
+  Node& leaf = leaf_for(compare);
+  const std::size_t before = count_not_above(leaf, compare);
+  if (before > 0 && compare(entry_at(leaf, before - 1).key) == 0) {
+    set_entry(leaf, before - 1, entry);
+    leaf.touch();
+  } else {
+    insert(leaf, before, entry, nullptr);
+  }
+}
+
+void BTree1::insert(Node& node, std::size_t index, Entry entry, std::unique_ptr<Node> below) {
+  node.touch();
+  node.entries.insert(node.entries.begin() + static_cast<std::ptrdiff_t>(index * shape_.entry_size()),
+                      shape_.entry_size(), std::byte{});
+  set_entry(node, index, entry);
+  if (below) {
+    below->parent = &node;
+    node.children.insert(node.children.begin() + static_cast<std::ptrdiff_t>(index), std::move(below));
+  }
+  if (index == 0) renew_first_key(node);
+  if (count(node) <= shape_.capacity) return;
+
+  // Chunks mostly arrive in order, so growth at the very end leaves the old node full.
+  bool appended = index == shape_.capacity;
+  for (const Node* step = &node; step->parent != nullptr; step = step->parent) {
+    appended &= step->parent->children.back().get() == step;
+  }
+  split(node, appended ? shape_.capacity : count(node) / 2);
+}
+
+void BTree1::split(Node& node, std::size_t keep) {
+  auto right = std::make_unique<Node>(Node{.level = node.level, .last_key = node.last_key, .changed = true});
+  right->entries.assign(node.entries.begin() + static_cast<std::ptrdiff_t>(keep * shape_.entry_size()),
+                        node.entries.end());
+  node.entries.resize(keep * shape_.entry_size());
+  for (std::unique_ptr<Node>& moved : node.children | std::views::drop(keep)) {
+    if (moved) moved->parent = right.get();
+    right->children.push_back(std::move(moved));
+  }
+  node.children.resize(std::min(node.children.size(), keep));
+
+  if (node.parent == nullptr) {
+    std::unique_ptr<Node> old_root = std::exchange(root_, std::make_unique<Node>(Node{.level = node.level + 1}));
+    insert(*root_, 0, {entry_at(node, 0).key, no_address}, std::move(old_root));
+  }
+  const Entry entry{entry_at(*right, 0).key, no_address};
+  insert(*node.parent, node.index_in_parent() + 1, entry, std::move(right));
+}
+
+void BTree1::renew_first_key(Node& node) {
+  if (node.parent == nullptr) return;
+  const std::size_t index = node.index_in_parent();
+  copy_bytes(entry_at(node, 0).key, &node.parent->entries[index * shape_.entry_size()]);
+  if (index == 0) renew_first_key(*node.parent);
+}
+
+void BTree1::erase(Compare compare) {
+  if (root() == nullptr) return;
+  Node& leaf = leaf_for(compare);
+  const std::size_t before = count_not_above(leaf, compare);
+  if (before > 0 && compare(entry_at(leaf, before - 1).key) == 0) remove(leaf, before - 1);
+}
+
+void BTree1::remove(Node& node, std::size_t index) {
+  node.touch();
+  const auto first = node.entries.begin() + static_cast<std::ptrdiff_t>(index * shape_.entry_size());
+  node.entries.erase(first, first + static_cast<std::ptrdiff_t>(shape_.entry_size()));
+  if (node.level > 0) node.children.erase(node.children.begin() + static_cast<std::ptrdiff_t>(index));
+
+  if (node.entries.empty()) {
+    file_.space().release(node.block);
+    if (node.parent != nullptr) {
+      remove(*node.parent, node.index_in_parent());
+    } else {
+      root_.reset();
+      root_address_ = no_address;
+    }
+    return;
+  }
+  if (index == 0) renew_first_key(node);
+  // Rewriting the nodes on one side of the gap links them, on every level, to those on the other.
+  if (node.level > 0) touch_edge(child(node, index > 0 ? index - 1 : 0), index > 0);
+}
+
+void BTree1::touch_edge(Node& node, bool last) {
+  node.touch();
+  if (node.level > 0) touch_edge(child(node, last ? count(node) - 1 : 0), last);
+}
+
+void BTree1::visit_changed(const Row& row, FunctionRef<void(const Row&)> visit) {
+  Node& node = row.node;
+  for (std::size_t index = 0; index < node.children.size(); ++index) {
+    if (!node.children[index] || !node.children[index]->changed) continue;
+    Node* left = index > 0             ? &child(node, index - 1)
+                 : row.left != nullptr ? &child(*row.left, count(*row.left) - 1)
+                                       : nullptr;
+    Node* right = index + 1 < count(node) ? &child(node, index + 1)
+                  : row.right != nullptr  ? &child(*row.right, 0)
+                                          : nullptr;
+    visit_changed({left, *node.children[index], right}, visit);
+  }
+  visit(row);
+}
+
+bool BTree1::move_unmendable_neighbours() {
+  bool moved = false;
+  const auto check = [&](Node* neighbour, std::size_t position) {
+    if (neighbour == nullptr || neighbour->changed) return;
+    if (is_in_one_sector({neighbour->block.address + position, shape_.widths.offset})) return;
+    neighbour->touch();
+    moved = true;
+  };
+  visit_changed({nullptr, *root_, nullptr}, [&](const Row& row) {
+    check(row.left, shape_.right_sibling_position());
+    check(row.right, shape_.left_sibling_position());
+  });
+  return moved;
+}
+
+Address BTree1::write_out(Successor successor) {
+  if (!root_ || !root_->changed) return root_address_;
+  while (move_unmendable_neighbours()) {
+  }
+  const Row top{nullptr, *root_, nullptr};
+  visit_changed(top, [&](const Row& row) {
+    file_.space().release(row.node.block);
+    // Aligned, so that its sibling links can be mended in place.
+    row.node.block = file_.space().allocate(shape_.node_size(), 8);
+  });
+  visit_changed(top, [&](const Row& row) { write_node(row, successor); });
+  visit_changed(top, [](const Row& row) { row.node.changed = false; });
+  return root_address_ = root_->block.address;
+}
+
+void BTree1::write_node(const Row& row, Successor successor) {
+  Node& node = row.node;
+  for (std::size_t index = 0; index < node.children.size(); ++index) {
+    if (const Node* below = node.children[index].get(); below != nullptr && below->changed) {
+      set_entry(node, index, {entry_at(*below, 0).key, below->block.address});
+    }
+  }
+  node.last_key.resize(shape_.key_size);
+  if (row.right != nullptr) {
+    copy_bytes(entry_at(*row.right, 0).key, node.last_key.data());
+  } else if (node.level > 0) {
+    node.last_key = child(node, count(node) - 1).last_key;
+  } else {
+    successor(entry_at(node, count(node) - 1).key, node.last_key);
+  }
+  node.left = row.left != nullptr ? row.left->block.address : no_address;
+  node.right = row.right != nullptr ? row.right->block.address : no_address;
+
+  Encoder out(shape_.widths);
+  encode(out, format::BTree1Node{node.level, node.left, node.right, node.entries, node.last_key}, shape_);
+  file_.write(node.block.address, out.view());
+  if (row.left != nullptr) mend(*row.left, row.left->right, shape_.right_sibling_position(), node.block.address);
+  if (row.right != nullptr) mend(*row.right, row.right->left, shape_.left_sibling_position(), node.block.address);
+}
+
+void BTree1::mend(Node& neighbour, Address& link, std::size_t position, Address target) {
+  if (neighbour.changed || link == target) return;
+  link = target;
+  Encoder out(shape_.widths);
+  out.address(target);
+  file_.publish(Step::mend, neighbour.block.address + position, out.view());
+}
+
+}  // namespace pentad

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "base/function_ref.hpp"
+#include "format/btree1_node.hpp"
+#include "structures/block_loader.hpp"
+
+namespace pentad {
+
+/// A version 1 B-tree, loaded as it is used. Changed nodes move at `write_out`. Not thread-safe.
+class BTree1 {
+ public:
+  /// A key and the address to its right.
+  struct Entry {
+    Bytes key;
+    Address address;
+  };
+  /// The sign of what is sought, minus a key.
+  using Compare = FunctionRef<int(Bytes key)>;
+  /// Makes a key that is greater than the given one, to close the tree with.
+  using Successor = FunctionRef<void(Bytes key, MutableBytes out)>;
+
+  /// `root` is undefined for an empty tree.
+  BTree1(Transaction& file, const format::BTree1Shape& shape, Address root);
+  BTree1(const BTree1&) = delete;
+  BTree1& operator=(const BTree1&) = delete;
+  ~BTree1();
+
+  /// The last entry whose key is not above what is sought. Valid until the next change.
+  std::optional<Entry> find(Compare compare);
+  void for_each(FunctionRef<void(Entry)> visit);
+  void for_each_block(BlockVisitor visit);
+  /// False if a crash, or damage, left a node pointing to something other than its neighbour.
+  bool has_true_siblings();
+
+  /// Adds the entry, or replaces the one whose key compares equal.
+  void put(Compare compare, Entry entry);
+  void erase(Compare compare);
+
+  /// Returns the root's address.
+  Address write_out(Successor successor);
+
+ private:
+  struct Node;
+  struct Row;
+
+  Node* root();
+  std::unique_ptr<Node> load(Address address, Node* parent);
+  Node& child(Node& parent, std::size_t index);
+  std::size_t count(const Node& node) const;
+  Entry entry_at(const Node& node, std::size_t index) const;
+  std::size_t count_not_above(const Node& node, Compare compare) const;
+  Node& leaf_for(Compare compare);
+  void visit_nodes(Node& node, FunctionRef<void(Node&)> visit);
+
+  void set_entry(Node& node, std::size_t index, Entry entry) const;
+  void insert(Node& node, std::size_t index, Entry entry, std::unique_ptr<Node> below);
+  void split(Node& node, std::size_t keep);
+  void remove(Node& node, std::size_t index);
+  void renew_first_key(Node& node);
+  void touch_edge(Node& node, bool last);
+
+  void visit_changed(const Row& row, FunctionRef<void(const Row&)> visit);
+  bool move_unmendable_neighbours();
+  void write_node(const Row& row, Successor successor);
+  void mend(Node& neighbour, Address& link, std::size_t position, Address target);
+
+  Transaction& file_;
+  BlockLoader loader_;
+  format::BTree1Shape shape_;
+  Address root_address_;
+  std::unique_ptr<Node> root_;
+};
+
+}  // namespace pentad
