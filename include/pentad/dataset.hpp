@@ -43,8 +43,14 @@ struct DatasetOptions {
   std::vector<Filter> filters;
   /// What unwritten elements read as. Zero unless set.
   Fill fill;
-  /// Keeps the data, at most 60,000 bytes, in the dataset's header.
+  /// Keeps the data, at most 65,500 bytes, in the dataset's header.
   bool compact = false;
+  /// A named datatype of this file, to use as the type.
+  std::optional<Object> named_type;
+  /// Gives the dataset a type and no elements at all. The shape is ignored.
+  bool null = false;
+  /// Records the order in which attributes are made, and lists them in that order.
+  bool track_order = false;
 };
 
 /// An n-dimensional array in a file. See `Readable` for reading. Reads run in parallel; a write has the dataset to
@@ -57,6 +63,8 @@ class Dataset final : public Object, public Readable {
   Shape max_shape() const;
   /// Whether it has a type but no elements at all.
   bool is_null() const;
+  /// The named datatype that it uses, if any.
+  std::optional<Object> named_type() const;
 
   Layout layout() const;
   /// Empty unless the layout is chunked.
@@ -95,6 +103,8 @@ class Dataset final : public Object, public Readable {
   std::vector<ChunkInfo> stored_chunks() const;
   /// The chunk whose first element is at `origin`, or nothing if it was never written.
   std::optional<RawChunk> read_raw_chunk(const Shape& origin) const;
+  /// Stores bytes that have been through the filters already, except for those set in `filter_mask`.
+  void write_raw_chunk(const Shape& origin, Bytes bytes, std::uint32_t filter_mask = 0) const;
 
   /// Takes effect at once, for every handle to this dataset, and loses no pending write.
   void set_cache(const CacheSettings& settings) const;

@@ -33,6 +33,14 @@ enum class ByteOrder : std::uint8_t { little, big, vax };
 enum class StringPadding : std::uint8_t { null_terminated, null_padded, space_padded };
 enum class Charset : std::uint8_t { ascii, utf8 };
 
+/// What to do with a value that its destination cannot hold.
+enum class Misfit : std::uint8_t {
+  /// Throw `Errc::value_overflow`.
+  refuse,
+  /// Clamp numbers, drop fractions and cut strings, as libhdf5 does.
+  clamp,
+};
+
 /// The type of an element, in a file or in memory. An immutable value that is cheap to copy and safe to share.
 /// Constructors throw `Errc::invalid_argument` for a layout that contradicts itself or its size.
 class Datatype {

@@ -11,19 +11,6 @@
 
 namespace pentad {
 
-enum class Mode : std::uint8_t {
-  /// An existing file, for reading.
-  read,
-  /// An existing file, for reading and writing.
-  edit,
-  /// A new file. It is an error if one exists.
-  create,
-  /// A new file, in place of any that exists and that nobody has open.
-  overwrite,
-  /// `edit` if the file exists, and else `create`.
-  edit_or_create,
-};
-
 /// An HDF5 file, which is also its root group. It stays open until `close`, or until its last handle is gone.
 /// A file opened twice in a process is one file, but one that is open for reading cannot also be opened for writing.
 class File : public Group {

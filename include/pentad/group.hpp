@@ -26,8 +26,23 @@ class Group : public Object {
   /// The entry that `path` ends in, without following it.
   std::optional<Link> link(std::string_view path) const;
   std::uint64_t size() const;
+  /// Whether the file records the order in which the group's links were made.
+  bool tracks_link_order() const;
 
-  Group create_group(std::string_view path) const;
+  Group create_group(std::string_view path, const GroupOptions& options = {}) const;
+  /// Stores a type under a name, for datasets and attributes to share.
+  Object create_named_type(std::string_view path, const Datatype& type) const;
+
+  /// Gives an object of this file another name.
+  void link_hard(std::string_view path, const Object& target) const;
+  /// The targets of these need not exist.
+  void link_soft(std::string_view path, std::string_view target) const;
+  void link_external(std::string_view path, std::string_view file, std::string_view target) const;
+
+  /// Renames a link, or moves it to another group of the same file. A crash leaves at least one of the two names.
+  void move(std::string_view from, std::string_view to) const;
+  /// Removes a link. An object is deleted, and its space reused, once it has no links and no handles.
+  void remove(std::string_view path) const;
 
   /// Creates a dataset whose elements read as the fill value until they are written.
   Dataset create_dataset(std::string_view path, const Datatype& type, const Shape& shape,

@@ -6,6 +6,8 @@
 
 namespace pentad {
 
+enum class ObjectKind : std::uint8_t { group, dataset, datatype };
+
 /// A named entry of a group.
 struct Link {
   enum class Kind : std::uint8_t { hard, soft, external, user_defined };

@@ -19,6 +19,7 @@ struct Source {
   Shape shape;
   /// The elements to take, if not all.
   const Selection* part = nullptr;
+  Misfit misfit = Misfit::refuse;
 };
 
 /// Memory to read into. It refers to its arguments, so make one in the call that uses it.
@@ -32,6 +33,9 @@ struct Target {
   Arena* arena = nullptr;
   /// If set, `data` is a container, which this resizes to what is read before it returns the first element.
   void* (*resize)(void* container, const Shape& shape) = nullptr;
+  Misfit misfit = Misfit::refuse;
+  /// Whether bytes that belong to no member of a compound must be left alone, at some cost in speed.
+  bool keeps_gaps = false;
 };
 
 /// Anything that can be written or read into: a container, or one element.
@@ -59,9 +63,6 @@ struct Flat<T> {
   }
   static auto* data(auto& container) { return Describe<T>::data(container); }
 };
-
-/// `shape` without its last axes, which must be `inner`. Throws `Errc::invalid_argument` if they are not.
-Shape outer_axes(const Shape& shape, const Shape& inner);
 
 /// Throws `Errc::invalid_argument` unless a container of shape `held` has room for exactly `wanted`.
 void require_room(const Shape& held, const Shape& wanted);
@@ -97,6 +98,7 @@ template <Data T>
 Target target(T&& data, const Selection* part = nullptr) {
   using Flat = detail::Flat<std::remove_cvref_t<T>>;
   Target result{type_of<typename Flat::Leaf>(), Flat::data(data), Flat::shape(data), part};
+  result.keeps_gaps = !std::is_trivially_copyable_v<typename Flat::Leaf>;
   if constexpr (requires { result.arena = &data.arena(); }) result.arena = &data.arena();
   return result;
 }

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "pentad/link.hpp"
+#include "pentad/location.hpp"
 #include "pentad/memory.hpp"
 #include "pentad/reference.hpp"
 
@@ -14,12 +16,8 @@ namespace pentad {
 
 class Attribute;
 class Dataset;
-class FileAccess;
 class Group;
 class StoredAttribute;
-class StoredObject;
-
-enum class ObjectKind : std::uint8_t { group, dataset, datatype };
 
 /// A handle to a group, a dataset or a named datatype. Handles are cheap to copy, keep their file open, and may be used
 /// from any thread at once. Every call throws `Error` when it fails.
@@ -46,23 +44,30 @@ class Object {
   void set_attribute(std::string_view name, const Input& value) const;
   /// The same, converting the value to `stored_type`.
   void set_attribute(std::string_view name, const Input& value, const Datatype& stored_type) const;
+  /// The same, with a named datatype of this file.
+  void set_attribute(std::string_view name, const Input& value, const Object& named_type) const;
+  /// Adds an attribute that has a type and no value.
+  void set_null_attribute(std::string_view name, const Datatype& type) const;
+  void rename_attribute(std::string_view name, std::string_view new_name) const;
   void remove_attribute(std::string_view name) const;
+
+  /// How many hard links lead to the object.
+  std::uint32_t link_count() const;
+  /// Whether the file records the order in which the object's attributes were made.
+  bool tracks_attribute_order() const;
 
   /// The object that a reference read from this file points to.
   Object follow(const Reference& reference) const;
 
-  friend bool operator==(const Object& a, const Object& b) noexcept { return a.object_ == b.object_; }
+  friend bool operator==(const Object& a, const Object& b) noexcept { return a.location_.object == b.location_.object; }
 
  protected:
-  Object(std::shared_ptr<FileAccess> access, std::shared_ptr<StoredObject> object, std::string path) noexcept
-      : access_(std::move(access)), object_(std::move(object)), path_(std::move(path)) {}
+  Object(Location&& location, std::string path) noexcept : location_(std::move(location)), path_(std::move(path)) {}
 
  private:
   friend class Handles;
 
-  // The file comes first so that it outlives the object.
-  std::shared_ptr<FileAccess> access_;
-  std::shared_ptr<StoredObject> object_;
+  Location location_;
   std::string path_;
 };
 
@@ -75,6 +80,8 @@ class Attribute final : public Readable {
   Shape shape() const;
   /// Whether it has a type but no value at all.
   bool is_null() const;
+  /// The named datatype that it uses, if any.
+  std::optional<Object> named_type() const;
 
   using Readable::read_into;
   void read_into(const Target& memory, const Selection& selection = {}) const override;

@@ -16,12 +16,38 @@
 
 namespace pentad {
 
+enum class Mode : std::uint8_t {
+  /// An existing file, for reading.
+  read,
+  /// An existing file, for reading and writing.
+  edit,
+  /// A new file. It is an error if one exists.
+  create,
+  /// A new file, in place of any that exists and that nobody has open.
+  overwrite,
+  /// `edit` if the file exists, and else `create`.
+  edit_or_create,
+};
+
 /// What a flush protects earlier data against.
 enum class Durability : std::uint8_t {
   /// The process dying or a write failing.
   process,
   /// Also a power cut, at the price of `fdatasync` calls between the steps of each commit.
   power,
+};
+
+/// The version of the file format that new objects use.
+enum class Format : std::uint8_t {
+  /// What every reader knows.
+  v1_8,
+  /// Newer chunk indexes, and files that can be read while they are written.
+  v1_10,
+};
+
+struct GroupOptions {
+  /// Records the order in which links and attributes are made, and lists them in that order.
+  bool track_order = false;
 };
 
 struct FileOptions {
@@ -34,6 +60,13 @@ struct FileOptions {
   std::optional<Durability> durability;
   /// Folders, besides the file's own, from which external raw data may be read.
   std::vector<std::filesystem::path> external_folders;
+
+  /// Unless set: 1.8 for a new file, and for an existing one the format that it has.
+  std::optional<Format> format;
+  /// Bytes to leave for the user at the start of a new file: zero, or a power of two from 512.
+  std::uint64_t user_block = 0;
+  /// For a new file.
+  GroupOptions root;
 };
 
 /// A read-only file behind the caller's own I/O. `read` runs only on a thread that is inside a call to Pentad, one call

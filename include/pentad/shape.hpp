@@ -39,6 +39,11 @@ class Shape : public SmallVector<std::uint64_t, 4> {
   std::uint64_t elements() const;
 };
 
+namespace detail {
+/// `shape` without its last axes, which must be `inner`. Throws `Errc::invalid_argument` if they are not.
+Shape outer_axes(const Shape& shape, const Shape& inner);
+}  // namespace detail
+
 /// For example `[3, unlimited]`.
 std::string to_string(const Shape& shape);
 

@@ -28,7 +28,7 @@ class SmallVector {
   SmallVector& operator=(const SmallVector& other) {
     if (this == &other) return *this;
     if (is_inline() && other.is_inline()) {
-      room_ = other.room_;
+      copy_room(other);
       size_ = other.size_;
     } else {
       clear();
@@ -94,8 +94,18 @@ class SmallVector {
   void release() noexcept {
     if (!is_inline()) std::allocator<T>().deallocate(data_, capacity_);
   }
+  /// Copying all of it, set or not, is a few fixed moves where copying the values would be a call.
+  void copy_room(const SmallVector& other) noexcept {
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
+    std::memcpy(room_.data(), other.room_.data(), sizeof room_);
+#pragma GCC diagnostic pop
+  }
   void take(SmallVector& other) noexcept {
-    room_ = other.room_;
+    copy_room(other);
     data_ = other.is_inline() ? inline_data() : other.data_;
     size_ = other.size_;
     capacity_ = other.capacity_;

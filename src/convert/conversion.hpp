@@ -33,14 +33,6 @@ struct ConversionContext {
   Arena* arena = nullptr;
 };
 
-/// What to do with a value that its destination cannot hold.
-enum class Misfit : std::uint8_t {
-  /// Throw `ValueError`.
-  refuse,
-  /// Clamp numbers, drop fractions and cut strings, as libhdf5 does.
-  clamp,
-};
-
 /// An `Errc::value_overflow` that knows which element it is about.
 class ValueError : public Error {
  public:
@@ -77,6 +69,9 @@ class Conversion {
   /// and this keeps it out of an output that was zeroed.
   static Conversion skipping_gaps(const Datatype& from, const Datatype& to, Misfit misfit = Misfit::refuse);
 
+  /// Passes elements of any type through unchanged.
+  static Conversion copying(std::size_t size) noexcept { return Conversion(size); }
+
   std::size_t from_size() const noexcept { return from_size_; }
   std::size_t to_size() const noexcept { return to_size_; }
 
@@ -89,6 +84,7 @@ class Conversion {
   void run(StridedInput from, StridedOutput to, std::size_t count, const ConversionContext& context = {}) const;
 
  private:
+  explicit Conversion(std::size_t size) noexcept : from_size_(size), to_size_(size) {}
   void plan(const Datatype& from, const Datatype& to, Misfit misfit);
 
   std::size_t from_size_;

@@ -16,6 +16,13 @@ std::uint64_t Shape::elements() const {
   return product;
 }
 
+Shape detail::outer_axes(const Shape& shape, const Shape& inner) {
+  if (inner.rank() > shape.rank() || !std::equal(inner.begin(), inner.end(), shape.end() - inner.rank())) {
+    fail(Errc::invalid_argument, "the shape {} does not end in {}", to_string(shape), to_string(inner));
+  }
+  return Shape(std::span(shape).first(shape.rank() - inner.rank()));
+}
+
 std::string to_string(const Shape& shape) {
   std::string text = "[";
   for (const std::uint64_t extent : shape) {

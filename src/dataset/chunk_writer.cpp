@@ -1,0 +1,210 @@
+#include "dataset/chunk_writer.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <vector>
+
+#include "base/process.hpp"
+#include "dataset/transfer.hpp"
+#include "dataset/write_back.hpp"
+
+namespace pentad {
+namespace {
+
+using State = CachedChunk::State;
+
+/// Less gathering than this is done before a sleeping thread could help.
+constexpr std::uint64_t smallest_shared_cost = 768 * kib;
+constexpr std::uint64_t least_wave = 2 * mib;
+constexpr std::uint64_t largest_converted_run = 256 * kib;
+
+/// Sends each part of a write either straight to storage or into a chunk in the cache.
+class ChunkWriter {
+ public:
+  ChunkWriter(ChunkedArray& array, const PlainInput& in, bool has_gaps)
+      : array_(array), store_(*array.store), cache_(array.cache), write_back_(array), in_(in), has_gaps_(has_gaps) {}
+
+  void write(const Batch& batch) {
+    for (std::size_t index = 0; index < batch.size(); ++index) {
+      take(batch[index]);
+      // A wave bounds the memory that whole chunks take on their way through.
+      if (wave_.size() > 1 && wave_.size() * store_.chunk_size() >= least_wave && wave_.size() >= thread_count()) {
+        run_wave();
+      }
+    }
+    run_wave();
+  }
+
+  void finish() {
+    write_queued();
+    std::unique_lock lock(cache_);
+    cache_.count_lookups(hits_, misses_);
+    const std::uint64_t cap = cache_.is_capped() ? cache_.limit() : unlimited;
+    lock.unlock();
+    while (cache_.size() > cap && write_back_.store_one()) {
+    }
+  }
+
+ private:
+  /// A part that goes into the cache. A dirty chunk is never evicted, so the pointer holds.
+  struct Job {
+    Part part;
+    CachedChunk* entry;
+    bool needs_fill;
+    bool is_finished;
+  };
+
+  void take(const Part& part) {
+    std::unique_lock lock(cache_);
+    if (hits_ + misses_ == 0) cache_.begin_call();
+    CachedChunk* entry = cache_.find(part.chunk);
+    if (entry != nullptr && entry->state == State::encoding) {
+      lock.unlock();
+      write_back_.await(part.chunk);
+      lock.lock();
+      entry = cache_.find(part.chunk);
+    }
+    const bool is_whole = part.covers(store_.grid().elements_inside(part.chunk, array_.space.shape));
+    if (entry != nullptr && is_whole && !entry->task.done()) {
+      cache_.drop(*entry);
+      entry = nullptr;
+    }
+    ++(entry != nullptr ? hits_ : misses_);
+
+    bool needs_fill = false;
+    if (entry == nullptr) {
+      const std::optional<ChunkRecord> record = store_.locate(part.chunk);
+      if (!store_.is_filtered() && goes_direct(part, record, is_whole)) {
+        const Extent extent = record ? record->extent : store_.place(part.chunk, store_.chunk_size(), 0);
+        lock.unlock();
+        if (!record && !part.covers(store_.grid().elements)) store_.write_zeros(extent);
+        return write_runs(part, extent.address);
+      }
+      entry = cache_.admit(part.chunk, true).get();
+      if (record && !is_whole) {
+        array_.prepare_load(*entry, *record);
+        wave_cost_ += (store_.is_filtered() ? 8 : 1) * store_.chunk_size();
+      } else {
+        needs_fill = has_gaps_ || !part.covers(store_.grid().elements);
+      }
+    }
+    add_job(part, *entry, needs_fill);
+  }
+
+  void add_job(const Part& part, CachedChunk& entry, bool needs_fill) {
+    const std::size_t size = store_.element_size();
+    const Extent span = part.span();
+    const std::uint64_t end = std::max(entry.changed.end(), span.end() * size);
+    const std::uint64_t start = std::min(entry.changed.size > 0 ? entry.changed.address : end, span.address * size);
+    entry.changed = {start, end - start};
+    if (entry.state != State::dirty) {
+      entry.is_reused |= entry.state == State::spent;
+      // Only what is written counts towards finishing it, unless the cache has just taken it over from storage.
+      if (entry.task.done()) entry.touched = 0;
+      cache_.set_state(entry, State::dirty);
+    }
+    // Along an axis that can grow, the rest of the chunk is still to come.
+    const std::uint64_t all = store_.grid().elements_inside(part.chunk, array_.space.max_shape);
+    cache_.touch(entry, part.elements, all);
+    wave_.push_back({part, &entry, needs_fill, entry.touched >= all && !entry.is_reused});
+    wave_cost_ += part.elements * size;
+  }
+
+  bool goes_direct(const Part& part, const std::optional<ChunkRecord>& record, bool is_whole) {
+    const bool is_full = part.covers(store_.grid().elements);
+    if (record ? !store_.is_writable_in_place(*record) : !is_full && !array_.fill.empty()) return false;
+    const std::uint64_t runs = part.runs();
+    const std::uint64_t written = part.elements * store_.element_size();
+    if (in_.conversion.is_copy() && (written >= runs * call_cost || (is_whole && runs == 1))) return true;
+    if (is_whole) return false;
+    if (store_.chunk_size() > cache_.limit() && runs * call_cost < store_.chunk_size()) return true;
+    if (!record) return false;
+
+    // The whole chunk is read once doing without it has cost as much.
+    ChunkHistory& history = cache_.history(part.chunk);
+    if (history.waste + runs * call_cost > record->extent.size) return false;
+    history.waste += runs * call_cost;
+    history.touched += part.elements;
+    return true;
+  }
+
+  void write_runs(const Part& part, Address chunk) {
+    const std::size_t size = store_.element_size();
+    const Conversion& conversion = in_.conversion;
+    part.for_each_run([&](std::uint64_t stored, std::uint64_t memory, std::uint64_t length) {
+      const std::byte* from = in_.data + memory * conversion.from_size();
+      if (conversion.is_copy()) return queue(chunk + stored * size, {from, length * size});
+      const std::uint64_t most = std::max<std::uint64_t>(largest_converted_run / size, 1);
+      for (std::uint64_t done = 0; done < length; done += most) {
+        const std::uint64_t count = std::min(most, length - done);
+        Buffer converted = has_gaps_ ? Buffer::zeroed(count * size) : Buffer(count * size);
+        conversion.run({from + done * conversion.from_size(), conversion.from_size()}, {converted.data(), size}, count);
+        const Bytes bytes = converted;
+        store_.write(chunk + (stored + done) * size, {&bytes, 1});
+      }
+    });
+  }
+
+  void queue(Address address, Bytes bytes) {
+    if (address != queued_range_.end() || queued_.size() >= 65536) {
+      write_queued();
+      queued_range_ = {address, 0};
+    }
+    queued_range_.size += bytes.size();
+    if (!queued_.empty() && queued_.back().data() + queued_.back().size() == bytes.data()) {
+      queued_.back() = {queued_.back().data(), queued_.back().size() + bytes.size()};
+    } else {
+      queued_.push_back(bytes);
+    }
+  }
+
+  void write_queued() {
+    if (!queued_.empty()) store_.write(queued_range_.address, queued_);
+    queued_.clear();
+  }
+
+  void run_job(const Job& job) const {
+    job.entry->task.wait();
+    if (job.needs_fill) fill_elements(job.entry->bytes, array_.fill);
+    copy_to_chunk(job.part, in_.data, job.entry->bytes.data(), in_.conversion);
+  }
+
+  void run_wave() {
+    if (wave_.empty()) return;
+    if (wave_cost_ >= smallest_shared_cost && store_.runs_on_any_thread()) {
+      parallel_for(wave_.size(), [&](std::size_t index) { run_job(wave_[index]); });
+    } else {
+      for (const Job& job : wave_) run_job(job);
+    }
+    for (const Job& job : wave_) {
+      if (job.is_finished) write_back_.send(*job.entry);
+    }
+    wave_.clear();
+    wave_cost_ = 0;
+    if (misses_ > 0) write_back_.enforce_limit();
+  }
+
+  ChunkedArray& array_;
+  ChunkStore& store_;
+  ChunkCache& cache_;
+  WriteBack write_back_;
+  const PlainInput& in_;
+  bool has_gaps_;
+  SmallVector<Job, 4> wave_;
+  std::uint64_t wave_cost_ = 0;
+  Extent queued_range_{0, 0};
+  SmallVector<Bytes, 4> queued_;
+  std::uint64_t hits_ = 0;
+  std::uint64_t misses_ = 0;
+};
+
+}  // namespace
+
+void write_chunks(ChunkedArray& array, const Selection& selection, const PlainInput& in, bool has_gaps) {
+  ChunkWriter writer(array, in, has_gaps);
+  plan({selection, array.space.shape, array.store->grid(), in.strides},
+       [&](const Batch& batch) { writer.write(batch); });
+  writer.finish();
+}
+
+}  // namespace pentad

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "dataset/chunk_store.hpp"
+
+namespace pentad {
+
+/// The chunked layout.
+class IndexedStore final : public ChunkStore {
+ public:
+  IndexedStore(const StoreContext& context, std::vector<Filter> filters);
+
+  std::optional<ChunkRecord> locate(ChunkCoordinates chunk) override;
+  void read(Address address, std::span<const MutableBytes> parts) override { context_.file.read(address, parts); }
+  Bytes resident(Extent extent) override { return context_.file.resident(extent); }
+  bool runs_on_any_thread() const override;
+
+  /// In no particular order. After a crash some may lie outside the dataset.
+  void for_each(ChunkVisitor visit);
+  bool is_tidy() { return index().is_tidy(); }
+
+  /// The most bytes that the index can record for a filtered chunk.
+  std::uint64_t largest_stored_chunk() const;
+  void prepare_write(bool covers_everything, Bytes fill) override;
+  bool is_writable_in_place(const ChunkRecord& record) const override;
+  Extent place(ChunkCoordinates chunk, std::uint64_t size, std::uint32_t filter_mask) override;
+  void write(Address address, std::span<const Bytes> parts) override;
+  void write_zeros(Extent extent) override { context_.file.write_zeros(extent); }
+  void discard(ChunkCoordinates chunk);
+
+  std::uint64_t stored_size() override;
+  void for_each_block(BlockVisitor visit) override;
+  void write_out(format::DataLayout& layout, bool may_lead) override;
+
+ private:
+  ChunkIndex& index();
+  ChunkRecord complete(ChunkCoordinates chunk, ChunkRecord record) const;
+
+  StoreContext context_;
+  std::unique_ptr<ChunkIndex> index_;
+  bool unfiltered_edges_;
+};
+
+}  // namespace pentad

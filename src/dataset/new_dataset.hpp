@@ -1,0 +1,13 @@
+#pragma once
+
+#include "objects/attribute.hpp"
+#include "objects/object_header.hpp"
+#include "pentad/dataset.hpp"
+
+namespace pentad {
+
+/// Checks a new dataset's options, and makes its header. `element` is in stored form.
+ObjectHeader new_dataset_header(FileState& file, const ElementType& element, const Shape& shape,
+                                const DatasetOptions& options);
+
+}  // namespace pentad

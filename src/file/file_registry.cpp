@@ -1,0 +1,144 @@
+#include "file/file_registry.hpp"
+
+#include <bit>
+#include <map>
+#include <utility>
+
+#include "base/process.hpp"
+#include "storage/memory_storage.hpp"
+
+namespace pentad {
+namespace {
+
+using Registry = std::map<SharedFile::Key, std::pair<SharedFile*, std::weak_ptr<SharedFile>>>;
+
+/// Held only to look a file up, never during I/O.
+std::mutex& registry_mutex() {
+  static std::mutex mutex;
+  return mutex;
+}
+
+Registry& registry() {
+  // Never destroyed, since files in static storage may close after it would be.
+  static Registry& files = *[] {
+    hold_across_fork<registry_mutex>();
+    return new Registry;
+  }();
+  return files;
+}
+
+FileStorage::Access access_for(Mode mode) {
+  switch (mode) {
+    case Mode::read: return FileStorage::Access::read;
+    case Mode::edit: return FileStorage::Access::write;
+    case Mode::create: return FileStorage::Access::create_new;
+    case Mode::overwrite:
+    case Mode::edit_or_create: break;
+  }
+  return FileStorage::Access::write_or_create;
+}
+
+void check_options(Mode mode, const FileOptions& options) {
+  if (options.mapped && mode != Mode::read)
+    fail(Errc::invalid_argument, "only a file opened for reading can be mapped");
+  if (options.user_block != 0 && (options.user_block < sector_size || !std::has_single_bit(options.user_block))) {
+    fail(Errc::invalid_argument, "a user block must be a power of two from 512, and {} is not", options.user_block);
+  }
+  // A bad setting must be found before a file is truncated.
+  if (mode != Mode::read) durability_from_environment();
+}
+
+}  // namespace
+
+std::shared_ptr<SharedFile> SharedFile::enrol(const Key& key) {
+  Registry& files = registry();
+  const std::lock_guard lock(registry_mutex());
+  auto& [pointer, weak] = files[key];
+  std::shared_ptr<SharedFile> shared = weak.lock();
+  if (!shared) {
+    weak = shared = std::make_shared<SharedFile>(key);
+    pointer = shared.get();
+  }
+  return shared;
+}
+
+void SharedFile::withdraw() noexcept {
+  if (!key_) return;
+  const std::lock_guard lock(registry_mutex());
+  const auto found = registry().find(*std::exchange(key_, std::nullopt));
+  if (found != registry().end() && found->second.first == this) registry().erase(found);
+}
+
+SharedFile::~SharedFile() { withdraw(); }
+
+std::shared_ptr<SharedFile> SharedFile::open(const std::filesystem::path& path, Mode mode, const FileOptions& options) {
+  check_options(mode, options);
+  auto storage = std::make_unique<FileStorage>(path, access_for(mode));
+  for (;;) {
+    const std::shared_ptr<SharedFile> shared = enrol({storage->identity(), fork_generation()});
+    const std::lock_guard lock(shared->mutex_);
+    if (!shared->file_) {
+      shared->start(std::move(storage), mode, options);
+    } else if (shared->opens_ > 0) {
+      shared->require_joinable(mode);
+    } else {
+      continue;  // It closed while this thread waited.
+    }
+    ++shared->opens_;
+    return shared;
+  }
+}
+
+std::shared_ptr<SharedFile> SharedFile::open(std::unique_ptr<Storage> storage, const FileOptions& options) {
+  auto shared = std::make_shared<SharedFile>(std::nullopt);
+  shared->file_ = std::make_unique<OpenFile>(OpenFile::Existing{false}, std::move(storage), options);
+  shared->opens_ = 1;
+  return shared;
+}
+
+void SharedFile::start(std::unique_ptr<FileStorage> storage, Mode mode, const FileOptions& options) {
+  storage->lock(options.locking);
+  const bool is_new = mode == Mode::overwrite || (storage->size() == 0 && mode != Mode::read && mode != Mode::edit);
+  if (is_new) {
+    if (storage->size() > 0) storage->resize(0);
+    file_ = std::make_unique<OpenFile>(OpenFile::New{}, std::move(storage), options);
+    return;
+  }
+  if (mode == Mode::create) fail(Errc::already_exists, "the file already exists");
+  std::unique_ptr<Storage> bytes = std::move(storage);
+  if (options.mapped) bytes = MemoryStorage::mapping(std::move(bytes));
+  file_ = std::make_unique<OpenFile>(OpenFile::Existing{mode != Mode::read}, std::move(bytes), options);
+}
+
+void SharedFile::require_joinable(Mode mode) {
+  if (mode == Mode::overwrite || mode == Mode::create) {
+    fail(Errc::locked, "the file is locked: this process has it open, so it cannot be replaced");
+  }
+  if (mode != Mode::read && !file_->is_writable()) {
+    fail(Errc::locked, "the file is locked: this process has it open for reading, and must close it to write it");
+  }
+}
+
+void SharedFile::leave(bool could_write) {
+  const std::lock_guard lock(mutex_);
+  const bool is_last = --opens_ == 0;
+  const Transaction& transaction = file_->state().transaction;
+  std::exception_ptr failure;
+  const auto attempt = [&](const auto& step) {
+    try {
+      step();
+    } catch (...) {
+      if (!failure) failure = std::current_exception();
+    }
+  };
+  if (file_->is_writable() && transaction.is_own() && (could_write || (is_last && !transaction.has_failed()))) {
+    attempt([&] { file_->commit(false, is_last); });
+  }
+  if (is_last) {
+    attempt([&] { file_->close(); });
+    withdraw();
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace pentad

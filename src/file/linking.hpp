@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "file/paths.hpp"
+
+// Changes to a file's names. Each takes the gate of the file that it changes, which a path may reach through external
+// links, and creates the missing groups on the way to a new name.
+namespace pentad {
+
+/// Makes an object and links it at `path`. If `make` or `fill` throws, nothing is left behind.
+Location create_object(const Location& start, std::string_view path, FunctionRef<ObjectHeader(FileState&)> make,
+                       FunctionRef<void(StoredObject&)> fill);
+
+void link_object(const Location& start, std::string_view path, const std::shared_ptr<StoredObject>& target);
+/// A soft or external link, whose name is taken from `path`.
+void link_path(const Location& start, std::string_view path, LinkView link);
+
+void move_link(const Location& start, std::string_view from, std::string_view to);
+void remove_link(const Location& start, std::string_view path);
+
+}  // namespace pentad

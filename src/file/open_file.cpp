@@ -1,0 +1,163 @@
+#include "file/open_file.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "file/commit.hpp"
+#include "objects/stored_group.hpp"
+
+namespace pentad {
+namespace {
+
+/// A new object is written out once this many newer ones exist. By then it is most likely complete, and its memory can
+/// be reused while the processor still has it cached.
+constexpr std::size_t most_unwritten_new = 32;
+
+format::Superblock new_superblock(const FileOptions& options) {
+  return {.version = static_cast<std::uint8_t>(options.format == Format::v1_10 ? 3 : 2), .base = options.user_block};
+}
+
+}  // namespace
+
+OpenFile::OpenFile(Existing existing, std::unique_ptr<Storage> storage, const FileOptions& options)
+    : state_(std::move(storage), existing.writable, options.durability) {
+  const format::Superblock& superblock = state_.transaction.superblock();
+  if (superblock.driver_info != no_address) {
+    fail(Errc::unsupported, "it is one part of a file that the family or multi driver has split");
+  }
+  state_.format = options.format.value_or(superblock.version >= 3 ? Format::v1_10 : Format::v1_8);
+  if (superblock.extension != no_address) read_extension();
+  root_ = objects_.open(superblock.root);
+  if (root_->kind() != ObjectKind::group) fail(Errc::corrupt, "the file is damaged: its root is not a group");
+}
+
+OpenFile::OpenFile(New /*tag*/, std::unique_ptr<Storage> storage, const FileOptions& options)
+    : state_(std::move(storage), new_superblock(options), options.durability) {
+  state_.format = options.format.value_or(Format::v1_8);
+  root_ = make_object(state_, StoredGroup::new_header(state_, state_.transaction.root_slot(), options.root));
+  objects_.add(root_);
+  root_->add_link();
+}
+
+void OpenFile::read_extension() {
+  Transaction& transaction = state_.transaction;
+  const ObjectHeader extension(transaction, transaction.superblock().extension);
+  if (is_writable()) extension.require_editable();
+  for (std::size_t position = 0; position < extension.size(); ++position) {
+    const Message message = extension[position];
+    const Cursor in = extension.cursor(message.body, "superblock extension");
+    if (message.type == MessageType::btree_ranks) {
+      transaction.set_ranks(format::decode_btree_ranks(in));
+    } else if (message.type == MessageType::shared_message_table) {
+      state_.shared_messages.set_table(in);
+    } else if (message.type == MessageType::file_space_info) {
+      transaction.set_page_size(std::max<std::uint64_t>(format::decode_file_space_info(in).page_size, 1));
+    } else if (message.type == MessageType::driver_info) {
+      fail(Errc::unsupported, "it is one part of a file that the family or multi driver has split");
+    } else if (message.type == MessageType::cache_image) {
+      fail(Errc::unsupported, "its metadata is in a cache image, which h5clear --image removes");
+    }
+  }
+}
+
+std::shared_ptr<StoredObject> OpenFile::open_referenced(Address address) {
+  const std::lock_guard lock(mutex_);
+  if (std::ranges::find(deleted_, address) != deleted_.end()) fail(Errc::not_found, "the object has been deleted");
+  return open(address);
+}
+
+std::shared_ptr<StoredObject> OpenFile::create(ObjectHeader&& header) {
+  std::shared_ptr<StoredObject> object = make_object(state_, std::move(header));
+  object->begin_change();
+  objects_.add(object);
+
+  std::unique_lock lock(mutex_);
+  new_objects_.resize(most_unwritten_new);
+  const std::shared_ptr<StoredObject> oldest =
+      std::exchange(new_objects_[next_new_++ % most_unwritten_new], object).lock();
+  lock.unlock();
+  if (oldest && oldest->link_count() > 0 && !oldest->is_half_written()) oldest->write_out(false);
+  return object;
+}
+
+void OpenFile::drop_link(std::shared_ptr<StoredObject> object) {
+  object->drop_link();
+  abandon(std::move(object));
+}
+
+void OpenFile::abandon(std::shared_ptr<StoredObject> object) {
+  std::vector<std::shared_ptr<StoredObject>> candidates;
+  candidates.push_back(std::move(object));
+  delete_orphans(std::move(candidates), false);
+}
+
+void OpenFile::delete_orphans(std::vector<std::shared_ptr<StoredObject>> candidates, bool regardless) {
+  while (!candidates.empty()) {
+    const std::shared_ptr<StoredObject> object = std::move(candidates.back());
+    candidates.pop_back();
+    if (object->link_count() > 0 || object == root_ || object->is_deleted()) continue;
+    std::unique_lock lock(mutex_);
+    if (!objects_.take_out(object, regardless)) {
+      orphans_.push_back(object);
+      continue;
+    }
+    object->set_deleted();
+    if (state_.transaction.space().is_published(object->address())) {
+      deleted_.push_back(object->address());
+    } else {
+      spoil_header(state_.transaction, object->address());
+    }
+    lock.unlock();
+    state_.transaction.or_fail([&] { delete_object(*object, candidates); });
+  }
+}
+
+void OpenFile::delete_object(StoredObject& object, std::vector<std::shared_ptr<StoredObject>>& orphans) {
+  object.abandon();
+  state_.changed.remove(object);
+  state_.shared_messages.forget(object.address());
+  std::vector<Extent> blocks;
+  try {
+    for (const Link& link : object.kind() == ObjectKind::group ? static_cast<StoredGroup&>(object).links(Order::name)
+                                                               : std::vector<Link>()) {
+      if (link.kind != Link::Kind::hard) continue;
+      std::shared_ptr<StoredObject> child = open(link.address);
+      if (child->drop_link() == 0) orphans.push_back(std::move(child));
+    }
+    object.for_each_block([&](Extent block, const char*) { blocks.push_back(block); });
+  } catch (const Error& error) {
+    // Deleting a damaged object is how a user repairs a file. Its space leaks, since it cannot be told from others'.
+    if (error.code() != Errc::corrupt && error.code() != Errc::unsupported) throw;
+    return;
+  }
+  // The table of shared messages may point into any header that another writer made.
+  if (state_.shared_messages.has_table() && state_.transaction.space().is_published(object.address())) return;
+  for (const Extent block : blocks) state_.transaction.space().release(block);
+}
+
+void OpenFile::commit(bool sync, bool last) {
+  const std::lock_guard gate(state_.gate);
+  state_.transaction.require_writable();
+  std::unique_lock lock(mutex_);
+  std::vector<std::shared_ptr<StoredObject>> orphans = std::exchange(orphans_, {});
+  new_objects_.clear();
+  lock.unlock();
+  std::ranges::sort(orphans);
+  orphans.erase(std::unique(orphans.begin(), orphans.end()), orphans.end());
+  delete_orphans(std::move(orphans), last);
+  if (last) state_.transaction.space().release_spare_slots();
+
+  commit_changes(state_, deleted_, sync);
+  lock.lock();
+  deleted_.clear();
+}
+
+void OpenFile::close() {
+  const std::unique_lock gate = is_writable() ? std::unique_lock(state_.gate) : std::unique_lock<SharedMutex>();
+  orphans_.clear();
+  objects_.clear();
+  state_.global_heap.forget();
+  state_.transaction.close();
+}
+
+}  // namespace pentad

@@ -1,0 +1,183 @@
+#include "objects/stored_object.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace pentad {
+
+ObjectHeader new_named_type_header(FileState& file, const ElementType& element) {
+  Encoder body(file.transaction.widths());
+  const std::uint8_t flags = element.encode_to(body) | format::MessageFlags::unshareable;
+  ObjectHeader header(file.transaction, file.transaction.space().allocate_slot(), false);
+  header.add({.type = MessageType::datatype, .flags = flags, .body = body.view()});
+  return header;
+}
+
+ObjectKind kind_of(const ObjectHeader& header) {
+  if (header.find(MessageType::layout)) return ObjectKind::dataset;
+  if (header.find(MessageType::link_info) || header.find(MessageType::symbol_table)) return ObjectKind::group;
+  if (header.find(MessageType::datatype) && !header.find(MessageType::dataspace)) return ObjectKind::datatype;
+  fail(Errc::corrupt, "damaged object header at {:#x}: it describes no group, dataset or datatype", header.address());
+}
+
+StoredObject::StoredObject(FileState& file, ObjectHeader&& header, ObjectKind kind)
+    : file_(file),
+      kind_(kind),
+      address_(header.address()),
+      header_(std::move(header)),
+      links_(header_.prefix().link_count) {
+  if (kind == ObjectKind::group) return;
+  const Message type = header_.require(MessageType::datatype, "datatype");
+  element_ = {file.shared_messages.datatype(type), file.shared_messages.named_type_of(type)};
+  if (kind == ObjectKind::datatype) file.shared_messages.remember(address_, element_.type);
+}
+
+bool StoredObject::has_unknown_messages() {
+  const std::lock_guard lock(mutex_);
+  return header_.has_unknown_messages();
+}
+
+NamedMessages& StoredObject::attribute_messages() {
+  if (!attributes_) {
+    attributes_ = std::make_unique<NamedMessages>(file_, header_, format::attribute_collection,
+                                                  header_.prefix().attribute_phases.most_compact);
+  }
+  return *attributes_;
+}
+
+std::shared_ptr<const StoredAttribute> StoredObject::find_attribute(std::string_view name) {
+  const std::lock_guard lock(mutex_);
+  const std::optional<NamedMessage> message = attribute_messages().find(name);
+  return message ? std::make_shared<const StoredAttribute>(file_, *message) : nullptr;
+}
+
+bool StoredObject::has_attribute(std::string_view name) {
+  const std::lock_guard lock(mutex_);
+  return attribute_messages().find(name).has_value();
+}
+
+std::vector<std::shared_ptr<const StoredAttribute>> StoredObject::attributes(Order order) {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::shared_ptr<const StoredAttribute>> all;
+  attribute_messages().for_each(
+      [&](NamedMessage message) { all.push_back(std::make_shared<const StoredAttribute>(file_, message)); });
+  if (order == Order::natural && attributes_->tracks_order()) {
+    std::ranges::stable_sort(all, {}, &StoredAttribute::order);
+  } else {
+    std::ranges::sort(all, {}, &StoredAttribute::name);
+  }
+  return all;
+}
+
+bool StoredObject::tracks_attribute_order() {
+  const std::lock_guard lock(mutex_);
+  return attribute_messages().tracks_order();
+}
+
+void StoredObject::set_attribute(std::string_view name, const ElementType& element, const format::Dataspace& space,
+                                 Bytes data) {
+  Encoder body(file_.transaction.widths());
+  encode_attribute(body, name, element, space, data);
+  const std::lock_guard lock(mutex_);
+  note_change();
+  NamedMessages& messages = attribute_messages();
+  const std::optional<NamedMessage> old = messages.find(name);
+  const std::uint64_t order = old ? old->order : messages.take_order();
+  file_.transaction.or_fail([&] {
+    if (old) messages.remove(name);
+    messages.insert(name, {body.view(), order});
+  });
+}
+
+NamedMessage StoredObject::require_attribute(std::string_view name) {
+  const std::optional<NamedMessage> message = attribute_messages().find(name);
+  if (!message) fail(Errc::not_found, "no attribute named {}", name);
+  return *message;
+}
+
+void StoredObject::rename_attribute(std::string_view name, std::string_view new_name) {
+  const std::lock_guard lock(mutex_);
+  note_change();
+  const StoredAttribute old(file_, require_attribute(name));
+  if (name == new_name) return;
+  if (attributes_->find(new_name)) fail(Errc::already_exists, "an attribute named {} already exists", new_name);
+  Encoder body(file_.transaction.widths());
+  encode_attribute(body, new_name, old.element, old.space, old.data);
+  file_.transaction.or_fail([&] {
+    attributes_->remove(name);
+    attributes_->insert(new_name, {body.view(), old.order});
+  });
+}
+
+void StoredObject::remove_attribute(std::string_view name) {
+  const std::lock_guard lock(mutex_);
+  note_change();
+  require_attribute(name);
+  file_.transaction.or_fail([&] { attributes_->remove(name); });
+}
+
+void StoredObject::begin_change() {
+  if (has_changed()) return;
+  const std::lock_guard lock(mutex_);
+  note_change();
+}
+
+void StoredObject::note_change() {
+  if (has_changed()) return;
+  header_.require_editable();
+  file_.changed.add(*this);
+}
+
+std::uint32_t StoredObject::link_count() {
+  const std::lock_guard lock(mutex_);
+  return links_;
+}
+
+void StoredObject::add_link() {
+  const std::lock_guard lock(mutex_);
+  note_change();
+  if (links_ + links_gained_ >= std::numeric_limits<std::int32_t>::max()) {
+    fail(Errc::out_of_range, "the object has as many links as the format can count");
+  }
+  ++links_;
+  ++links_gained_;
+}
+
+std::uint32_t StoredObject::drop_link() {
+  const std::lock_guard lock(mutex_);
+  links_ -= std::min(links_, 1U);
+  // If the header cannot be rewritten, its count stays too high, which is harmless.
+  if (header_.is_editable()) note_change();
+  return links_;
+}
+
+bool StoredObject::raise_link_count() {
+  const std::lock_guard lock(mutex_);
+  const std::uint32_t gained = std::exchange(links_gained_, 0);
+  if (gained == 0 || !file_.transaction.space().is_published(address_)) return false;
+  header_.publish_link_count(header_.prefix().link_count + gained);
+  return true;
+}
+
+void StoredObject::write_out(bool once_unlinked) {
+  file_.transaction.or_fail([&] {
+    const std::lock_guard lock(mutex_);
+    const bool is_exact = once_unlinked || !file_.transaction.space().is_published(address_);
+    if (is_exact) {
+      header_.set_link_count(links_);
+      links_gained_ = 0;
+    }
+    const bool attributes_again = attributes_ && attributes_->write_out();
+    const bool contents_again = write_contents();
+    if (!attributes_again && !contents_again && header_.prefix().link_count == links_) file_.changed.remove(*this);
+  });
+}
+
+void StoredObject::for_each_block(BlockVisitor visit) {
+  const std::lock_guard lock(mutex_);
+  header_.for_each_block(visit);
+  attribute_messages().for_each_block(visit);
+}
+
+}  // namespace pentad
