@@ -1,0 +1,77 @@
+#include "cat.hpp"
+
+#include <array>
+#include <filesystem>
+
+#include "arrays.hpp"
+#include "failure.hpp"
+#include "pentad/file.hpp"
+
+namespace pentad::cli {
+namespace {
+
+enum class Format { text, json, csv, npy };
+
+Format choose_format(const CatOptions& options) {
+  const std::filesystem::path extension = std::filesystem::path(options.output.value_or("")).extension();
+  if (extension == ".npy") {
+    if (!options.format.empty()) throw UsageError("--format does not apply to a .npy file");
+    return Format::npy;
+  }
+  const auto is = [&](std::string_view name, std::string_view usual_extension) {
+    return options.format.empty() ? extension == usual_extension : options.format == name;
+  };
+  if (is("json", ".json")) return Format::json;
+  if (is("csv", ".csv")) return Format::csv;
+  if (is("text", options.output ? ".txt" : "")) return Format::text;
+  throw UsageError(options.format.empty() ? "--output must end in .npy, .json, .csv or .txt, unless --format is given"
+                                          : "--format must be text, json or csv");
+}
+
+/// The library's errors say where they happened. This makes ours do the same.
+template <class Action>
+auto naming_source(const CatOptions& options, const Action& action) {
+  try {
+    return action();
+  } catch (Error& error) {
+    if (options.attribute) error.add_context(fmt::format("attribute '{}'", *options.attribute));
+    error.add_context(fmt::format("{}: {}", options.file, options.path));
+    throw;
+  }
+}
+
+void write(const Excerpt& excerpt, const Object& owner, Format format, const CatOptions& options) {
+  std::optional<PendingFile> file;
+  if (options.output) {
+    const std::array<std::filesystem::path, 2> inputs{options.file, owner.file_name()};
+    file.emplace(*options.output, inputs, options.force);
+  }
+  Output output = file ? Output(*file) : Output();
+  References references(owner);
+  switch (format) {
+    case Format::text: write_text(excerpt, references, output); break;
+    case Format::json: write_json(excerpt, references, output); break;
+    case Format::csv: write_csv(excerpt, references, file.has_value(), output); break;
+    case Format::npy: write_npy(excerpt, output); break;
+  }
+  output.flush();
+  if (file) file->commit();
+}
+
+}  // namespace
+
+void cat(const CatOptions& options) {
+  const Format format = choose_format(options);
+  const Subscript subscript(options.slice);
+  const Object object = File(options.file).object(options.path);
+  const auto write_from = [&](const auto& source) {
+    write(naming_source(options, [&] { return Excerpt(source, subscript); }), object, format, options);
+  };
+  if (options.attribute) {
+    write_from(object.attribute(*options.attribute));
+  } else {
+    write_from(object.as_dataset());
+  }
+}
+
+}  // namespace pentad::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace pentad::cli {
+
+struct CatOptions {
+  std::string file;
+  std::string path;
+  std::optional<std::string> attribute;
+  std::string slice;
+  /// Empty to go by the output's extension.
+  std::string format;
+  std::optional<std::string> output;
+  bool force = false;
+};
+
+/// `pentad cat`: prints or exports the values of a dataset or an attribute.
+void cat(const CatOptions& options);
+
+}  // namespace pentad::cli

@@ -1,0 +1,97 @@
+#include "ls.hpp"
+
+#include "element.hpp"
+#include "failure.hpp"
+#include "listing.hpp"
+#include "pentad/file.hpp"
+
+namespace pentad::cli {
+namespace {
+
+std::optional<std::uint64_t> logical_size(const Contents& contents) {
+  if (is_empty(contents.shape)) return 0;
+  std::uint64_t size = contents.type.size();
+  for (const std::uint64_t extent : contents.shape) {
+    if (__builtin_mul_overflow(size, extent, &size)) return std::nullopt;
+  }
+  return size;
+}
+
+void describe_dataset(const Dataset& dataset, Facts& facts) {
+  DatasetFacts& found =
+      facts.dataset.emplace(DatasetFacts{.contents = {dataset.type(), dataset.shape(), dataset.is_null()},
+                                         .max_shape = dataset.max_shape(),
+                                         .layout = dataset.layout(),
+                                         .chunks = dataset.chunks(),
+                                         .filters = dataset.filters()});
+  found.size = logical_size(found.contents);
+  found.external_segments = dataset.external_segments();
+  found.virtual_sources = dataset.virtual_sources();
+  found.stored_size = dataset.stored_size();
+}
+
+std::vector<AttributeFacts> describe_attributes(const Object& object, const Listing& listing, References& references) {
+  std::vector<AttributeFacts> described;
+  for (const Attribute& attribute : object.attributes()) {
+    AttributeFacts& facts = described.emplace_back(AttributeFacts{.name = attribute.name()});
+    attempt(facts.error, [&] {
+      facts.contents = {attribute.type(), attribute.shape(), attribute.is_null()};
+      if (!is_empty(facts.contents->shape)) facts.value = listing.short_value(attribute, references);
+    });
+  }
+  return described;
+}
+
+Facts describe(const Entry& entry) {
+  Facts facts{.error = entry.error};
+  if (!entry.object) return facts;
+  attempt(facts.error, [&] {
+    if (entry.object->kind() == ObjectKind::dataset) describe_dataset(entry.object->as_dataset(), facts);
+    if (entry.object->kind() == ObjectKind::datatype) facts.named_type = entry.object->as_datatype();
+  });
+  return facts;
+}
+
+std::size_t count_failures(const Facts& facts) {
+  std::size_t count = facts.error.empty() ? 0 : 1;
+  if (!facts.attributes) return count;
+  for (const AttributeFacts& attribute : *facts.attributes) count += attribute.error.empty() ? 0 : 1;
+  return count;
+}
+
+/// With one slash before each name.
+std::string absolute(std::string_view path) {
+  std::string result = "/";
+  for (const char c : path) {
+    if (c != '/' || result.back() != '/') result += c;
+  }
+  if (result.size() > 1 && result.back() == '/') result.pop_back();
+  return result;
+}
+
+}  // namespace
+
+void ls(const LsOptions& options) {
+  const std::string path = absolute(options.path);
+  const Object start = File(options.file).object(path);
+  References references(start);
+  Output output;
+  const std::unique_ptr<Listing> listing = options.json ? json_listing(output) : tree_listing(output);
+
+  std::size_t failures = 0;
+  walk(start, path, [&](const Entry& entry) {
+    Facts facts = describe(entry);
+    if (options.attributes && entry.object) {
+      attempt(facts.error, [&] { facts.attributes = describe_attributes(*entry.object, *listing, references); });
+    }
+    failures += count_failures(facts);
+    listing->add(entry, facts);
+  });
+  listing->finish();
+  output.flush();
+  if (failures != 0) {
+    fail(Errc::corrupt, "{}: {} {} could not be read", options.file, failures, failures == 1 ? "entry" : "entries");
+  }
+}
+
+}  // namespace pentad::cli

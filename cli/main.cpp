@@ -1,0 +1,88 @@
+// The only file that includes CLI11, which is slow to compile.
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <memory>
+
+#include "cat.hpp"
+#include "escape.hpp"
+#include "failure.hpp"
+#include "ls.hpp"
+
+namespace pentad::cli {
+namespace {
+
+constexpr int failure_status = 1;
+constexpr int usage_status = 2;
+
+/// Makes `command` call `run`, and returns the options for its arguments to fill.
+template <class Options>
+Options& bind(CLI::App& command, void (*run)(const Options&)) {
+  const auto options = std::make_shared<Options>();
+  command.callback([options, run] { run(*options); });
+  return *options;
+}
+
+void add_ls(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("ls", "List the groups, datasets and links in a file");
+  LsOptions& options = bind(command, ls);
+  command.add_option("FILE", options.file, "An HDF5 file")->required();
+  command.add_option("PATH", options.path, "The object to start from, if not the root");
+  command.add_flag("-a,--attributes", options.attributes, "Show attributes too");
+  command.add_flag("--json", options.json, "Print JSON in place of the tree");
+}
+
+void add_cat(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("cat", "Print or export the values of a dataset or an attribute");
+  CatOptions& options = bind(command, cat);
+  command.add_option("FILE", options.file, "An HDF5 file")->required();
+  command.add_option("PATH", options.path, "A dataset, or with --attribute any object")->required();
+  command.add_option("-s,--slice", options.slice, "The part to take, as in NumPy: 0:10,::2")->type_name("SLICE");
+  command
+      .add_option_function<std::string>(
+          "-a,--attribute", [&](const std::string& name) { options.attribute = name; }, "An attribute of PATH")
+      ->type_name("NAME");
+  command.add_option("-f,--format", options.format, "text (the default), json or csv")->type_name("FORMAT");
+  command
+      .add_option_function<std::string>(
+          "-o,--output", [&](const std::string& path) { options.output = path; },
+          "Write to this .npy, .json, .csv or .txt file")
+      ->type_name("FILE");
+  command.add_flag("--force", options.force, "Replace the output file if it exists");
+}
+
+int report(std::string_view message, int status) {
+  std::fprintf(stderr, "pentad: %s\n", visible(message).c_str());
+  return status;
+}
+
+int report_usage(std::string_view message) { return report(fmt::format("{} (try --help)", message), usage_status); }
+
+int run(int argc, char** argv) {
+  CLI::App app("Reads HDF5 files.", "pentad");
+  app.set_version_flag("--version", "pentad " PENTAD_VERSION);
+  app.require_subcommand(0, 1);
+  add_ls(app);
+  add_cat(app);
+  try {
+    app.parse(argc, argv);
+    return app.get_subcommands().empty() ? report_usage("a subcommand is required") : 0;
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    return report_usage(error.what());
+  } catch (const UsageError& error) {
+    return report_usage(error.what());
+  } catch (const ClosedPipe&) {
+    return 0;
+  } catch (const std::bad_alloc&) {
+    return report("out of memory", failure_status);
+  } catch (const std::exception& error) {
+    return report(error.what(), failure_status);
+  }
+}
+
+}  // namespace
+}  // namespace pentad::cli
+
+int main(int argc, char** argv) { return pentad::cli::run(argc, argv); }

@@ -1,0 +1,118 @@
+#include "output.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include "failure.hpp"
+
+namespace pentad::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::atomic<const char*> remove_when_interrupted;
+
+void remove_and_stop(int signal) {
+  if (const char* path = remove_when_interrupted) ::unlink(path);
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void watch_for_interrupts(const char* temporary) {
+  remove_when_interrupted = temporary;
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
+    // Under nohup, a signal that was ignored has to stay so.
+    if (std::signal(signal, remove_and_stop) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
+
+[[noreturn]] void refuse_write(std::string_view name, int code = errno) {
+  fail(Errc::io, "{}: cannot write: {}", name, std::generic_category().message(code));
+}
+
+}  // namespace
+
+PendingFile::PendingFile(const fs::path& path, std::span<const fs::path> inputs, bool replace)
+    : name_(path.string()), replace_(replace) {
+  std::error_code error;
+  // Writing to a symbolic link replaces its target, not the link.
+  destination_ = fs::weakly_canonical(path, error);
+  if (error) refuse_write(name_, error.value());
+  for (const fs::path& input : inputs) {
+    if (fs::equivalent(input, destination_, error)) {
+      fail(Errc::invalid_argument, "{}: the output would replace the input file", name_);
+    }
+  }
+  check_destination();
+
+  temporary_ = destination_.parent_path() / fmt::format(".pentad-{}-{:08x}", ::getpid(), std::random_device()());
+  // A private file stays private when it is replaced.
+  const fs::file_status old = fs::status(destination_, error);
+  const auto mode = fs::exists(old) ? static_cast<mode_t>(old.permissions() & fs::perms::all) : 0666;
+  watch_for_interrupts(temporary_.c_str());
+  descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  if (descriptor_ < 0) {
+    remove_when_interrupted = nullptr;
+    refuse_write(name_);
+  }
+}
+
+PendingFile::~PendingFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+  if (remove_when_interrupted != nullptr) ::unlink(temporary_.c_str());
+  remove_when_interrupted = nullptr;
+}
+
+void PendingFile::check_destination() const {
+  std::error_code ignored;
+  const fs::file_status status = fs::symlink_status(destination_, ignored);
+  if (!fs::exists(status)) return;
+  if (!fs::is_regular_file(status)) fail(Errc::invalid_argument, "{}: the output is not a regular file", name_);
+  if (!replace_) fail(Errc::already_exists, "{}: the file exists; pass --force to replace it", name_);
+}
+
+void PendingFile::commit() {
+  // A network file system may report a full disk no sooner than this.
+  if (::close(std::exchange(descriptor_, -1)) != 0) refuse_write(name_);
+  check_destination();
+  if (std::rename(temporary_.c_str(), destination_.c_str()) != 0) refuse_write(name_);
+  remove_when_interrupted = nullptr;
+}
+
+Output::Output() : Output(STDOUT_FILENO, "standard output") {}
+Output::Output(const PendingFile& file) : Output(file.descriptor(), file.name()) {}
+
+Output::Output(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {
+  // Both conditions then come back from `write`.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void Output::flush() {
+  send(text_);
+  text_.clear();
+}
+
+void Output::write(std::string_view bytes) {
+  flush();
+  send(bytes);
+}
+
+void Output::send(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno == EPIPE) throw ClosedPipe{};
+    if (written < 0 && errno != EINTR) refuse_write(name_);
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
+}  // namespace pentad::cli

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace pentad::cli {
+
+/// A new file under a temporary name, which takes its real name only once it is complete. It is removed if this is
+/// destroyed first, or if the process is interrupted. At most one may exist at a time.
+class PendingFile {
+ public:
+  /// Throws if `path` is one of `inputs` or is not a regular file, or if it exists and `replace` is not set.
+  PendingFile(const std::filesystem::path& path, std::span<const std::filesystem::path> inputs, bool replace);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  /// The real name, as it was given.
+  const std::string& name() const noexcept { return name_; }
+  int descriptor() const noexcept { return descriptor_; }
+
+  void commit();
+
+ private:
+  void check_destination() const;
+
+  std::string name_;
+  std::filesystem::path destination_;
+  std::filesystem::path temporary_;
+  bool replace_;
+  int descriptor_ = -1;
+};
+
+/// Buffered writing. Throws `Errc::io` if a write fails, and `ClosedPipe` if nobody is left to read it.
+class Output {
+ public:
+  /// To standard output.
+  Output();
+  explicit Output(const PendingFile& file);
+
+  /// What is not yet written. Append to it, and call `drain` every so often.
+  std::string& text() noexcept { return text_; }
+
+  /// Writes the text if there is enough of it.
+  void drain() {
+    if (text_.size() >= batch_size) flush();
+  }
+  /// Writes the text, which the destructor does not.
+  void flush();
+  /// Writes the text, and then `bytes` without copying them.
+  void write(std::string_view bytes);
+
+ private:
+  static constexpr std::size_t batch_size = 64 * 1024;
+
+  Output(int descriptor, std::string name);
+  void send(std::string_view bytes) const;
+
+  int descriptor_;
+  std::string name_;
+  std::string text_;
+};
+
+}  // namespace pentad::cli
