@@ -44,9 +44,10 @@ std::shared_ptr<FileAccess> FileAccess::open(const std::filesystem::path& path, 
 }
 
 std::shared_ptr<FileAccess> FileAccess::open(std::unique_ptr<Storage> storage, std::string name,
-                                             const FileOptions& options) {
-  auto shared = with_context([&] { return name; }, [&] { return SharedFile::open(std::move(storage), options); });
-  auto access = std::make_shared<FileAccess>(std::move(shared), std::move(name), std::string(), false, options);
+                                             const FileOptions& options, bool writable) {
+  auto shared =
+      with_context([&] { return name; }, [&] { return SharedFile::open(std::move(storage), options, writable); });
+  auto access = std::make_shared<FileAccess>(std::move(shared), std::move(name), std::string(), writable, options);
   access->is_on_disk_ = false;
   return access;
 }

@@ -19,7 +19,7 @@ class FileAccess {
  public:
   static std::shared_ptr<FileAccess> open(const std::filesystem::path& path, Mode mode, const FileOptions& options);
   static std::shared_ptr<FileAccess> open(std::unique_ptr<Storage> storage, std::string name,
-                                          const FileOptions& options);
+                                          const FileOptions& options, bool writable = false);
 
   FileAccess(std::shared_ptr<SharedFile> shared, std::string name, std::string working_folder, bool writable,
              FileOptions options);

@@ -89,9 +89,10 @@ std::shared_ptr<SharedFile> SharedFile::open(const std::filesystem::path& path, 
   }
 }
 
-std::shared_ptr<SharedFile> SharedFile::open(std::unique_ptr<Storage> storage, const FileOptions& options) {
+std::shared_ptr<SharedFile> SharedFile::open(std::unique_ptr<Storage> storage, const FileOptions& options,
+                                             bool writable) {
   auto shared = std::make_shared<SharedFile>(std::nullopt);
-  shared->file_ = std::make_unique<OpenFile>(OpenFile::Existing{false}, std::move(storage), options);
+  shared->file_ = std::make_unique<OpenFile>(OpenFile::Existing{writable}, std::move(storage), options);
   shared->opens_ = 1;
   return shared;
 }

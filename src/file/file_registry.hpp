@@ -16,8 +16,8 @@ class SharedFile {
  public:
   /// Opens a file on disk, or joins this process's earlier open of it.
   static std::shared_ptr<SharedFile> open(const std::filesystem::path& path, Mode mode, const FileOptions& options);
-  /// Opens storage for reading. It is shared with nothing.
-  static std::shared_ptr<SharedFile> open(std::unique_ptr<Storage> storage, const FileOptions& options);
+  /// Opens the file that some storage holds. It is shared with nothing.
+  static std::shared_ptr<SharedFile> open(std::unique_ptr<Storage> storage, const FileOptions& options, bool writable);
 
   struct Key {
     FileIdentity identity;
