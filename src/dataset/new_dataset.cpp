@@ -25,6 +25,36 @@ format::Dataspace describe_space(const Shape& shape, const DatasetOptions& optio
   return {.shape = shape, .max_shape = limits};
 }
 
+Buffer describe_fill(FileState& file, const Datatype& type, const Fill& fill) {
+  if (!fill.value()) return {};
+  const Scalar& value = *fill.value();
+  if (value.bytes.size() != value.type.size()) fail(Errc::invalid_argument, "the fill value is not one element");
+  return with_context([] { return "fill value"; },
+                      [&] { return to_stored(file, type, {value.type, value.bytes.data()}); });
+}
+
+void add_messages(ObjectHeader& header, Widths widths, const ElementType& element, const format::Dataspace& space,
+                  Bytes fill, const std::vector<Filter>& filters, const format::DataLayout& layout) {
+  Encoder out(widths);
+  const auto add = [&](MessageType type, std::uint8_t flags) {
+    header.add({.type = type, .flags = flags, .body = out.view()});
+    out.clear();
+  };
+  encode(out, space);
+  add(MessageType::dataspace, 0);
+  add(MessageType::datatype, element.encode_to(out));
+  format::encode_fill_value(out, fill, {format::usual_allocation(layout.kind)});
+  add(MessageType::fill_value, format::MessageFlags::constant);
+  if (!filters.empty()) {
+    format::encode(out, filters);
+    add(MessageType::filters, format::MessageFlags::constant);
+  }
+  encode(out, layout);
+  add(MessageType::layout, 0);
+}
+
+}  // namespace
+
 Shape describe_chunks(const format::Dataspace& space, std::size_t element_size, const DatasetOptions& options) {
   if (space.is_null || space.shape.empty() || options.compact) {
     fail(Errc::invalid_argument, "a {} dataset cannot have chunks, filters or room to grow",
@@ -45,39 +75,6 @@ Shape describe_chunks(const format::Dataspace& space, std::size_t element_size, 
   }
   return chunk;
 }
-
-Buffer describe_fill(FileState& file, const Datatype& type, const Fill& fill) {
-  if (!fill.value()) return {};
-  const Scalar& value = *fill.value();
-  if (value.bytes.size() != value.type.size()) fail(Errc::invalid_argument, "the fill value is not one element");
-  return with_context([] { return "fill value"; },
-                      [&] { return to_stored(file, type, {value.type, value.bytes.data()}); });
-}
-
-void add_messages(ObjectHeader& header, Widths widths, const ElementType& element, const format::Dataspace& space,
-                  Bytes fill, const std::vector<Filter>& filters, const format::DataLayout& layout) {
-  Encoder out(widths);
-  const auto add = [&](MessageType type, std::uint8_t flags) {
-    header.add({.type = type, .flags = flags, .body = out.view()});
-    out.clear();
-  };
-  encode(out, space);
-  add(MessageType::dataspace, 0);
-  add(MessageType::datatype, element.encode_to(out));
-  format::encode_fill_value(out, fill,
-                            layout.kind == Layout::compact   ? format::AllocationTime::early
-                            : layout.kind == Layout::chunked ? format::AllocationTime::incremental
-                                                             : format::AllocationTime::late);
-  add(MessageType::fill_value, format::MessageFlags::constant);
-  if (!filters.empty()) {
-    format::encode(out, filters);
-    add(MessageType::filters, format::MessageFlags::constant);
-  }
-  encode(out, layout);
-  add(MessageType::layout, 0);
-}
-
-}  // namespace
 
 ObjectHeader new_dataset_header(FileState& file, const ElementType& element, const Shape& shape,
                                 const DatasetOptions& options) {

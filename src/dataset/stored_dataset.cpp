@@ -125,6 +125,25 @@ void StoredDataset::write(const Source& source, const Selection& selection) {
                     [&](const PlainInput& in) { write_checked(selection, in); });
 }
 
+void StoredDataset::read_stored(const Selection& selection, MutableBytes out) {
+  const std::shared_lock lock = begin_read();
+  selection.shape_in(space_.shape);
+  read_chunks(array_, selection, {Conversion::copying(element().type.size()), out.data()});
+}
+
+void StoredDataset::write_stored(const Selection& selection, Bytes elements) {
+  const std::unique_lock lock = begin_write();
+  array_.store->pipeline().require_encoders();
+  write_checked(selection, {Conversion::copying(element().type.size()), elements.data()});
+}
+
+void StoredDataset::set_fill(const Message& message) {
+  const std::unique_lock lock = begin_write();
+  const std::lock_guard header_lock(mutex());
+  header().set(message);
+  array_.fill = load_fill();
+}
+
 void StoredDataset::append(const Source& source, std::size_t axis) {
   const std::unique_lock lock = begin_write();
   array_.store->pipeline().require_encoders();
@@ -255,6 +274,26 @@ std::optional<RawChunk> StoredDataset::read_raw_chunk(const Shape& origin) {
   const MutableBytes bytes = chunk.bytes;
   store.read(record->extent.address, {&bytes, 1});
   return chunk;
+}
+
+bool StoredDataset::read_raw_chunks(std::span<const ChunkInfo> chunks, MutableBytes out) {
+  const std::shared_lock lock = begin_read();
+  IndexedStore& store = require_chunked();
+  std::vector<Extent> runs;
+  std::unique_lock cache_lock(array_.cache);
+  for (const ChunkInfo& chunk : chunks) {
+    const std::optional<ChunkRecord> record = store.locate(store.grid().chunk_at(chunk.origin, space_.shape));
+    if (!record || record->extent.size != chunk.size || record->filter_mask != chunk.filter_mask) return false;
+    if (runs.empty() || runs.back().end() != record->extent.address) runs.push_back({record->extent.address, 0});
+    runs.back().size += chunk.size;
+  }
+  cache_lock.unlock();
+  for (const Extent run : runs) {
+    const MutableBytes part = out.first(run.size);
+    store.read(run.address, {&part, 1});
+    out = out.subspan(run.size);
+  }
+  return true;
 }
 
 Extent StoredDataset::plain_extent(Shape& shape) {

@@ -33,11 +33,20 @@ class StoredDataset final : public StoredObject, private DirtyChunkOwner {
   void resize(const Shape& shape);
   void write_raw_chunk(const Shape& origin, Bytes bytes, std::uint32_t filter_mask);
 
+  /// These two pass elements in stored form, untouched. The selection is not empty, and the bytes are as many as it
+  /// has.
+  void read_stored(const Selection& selection, MutableBytes out);
+  void write_stored(const Selection& selection, Bytes elements);
+  /// For a dataset that has no handles and no elements yet.
+  void set_fill(const Message& message);
+
   /// Stores pending writes, which those below need to be right. In a writable file the caller holds the gate.
   void drain();
   std::uint64_t stored_size();
   std::vector<ChunkInfo> stored_chunks();
   std::optional<RawChunk> read_raw_chunk(const Shape& origin);
+  /// Reads some of the `stored_chunks` end to end into `out`, neighbours with one call. False if one has changed since.
+  bool read_raw_chunks(std::span<const ChunkInfo> chunks, MutableBytes out);
   /// Where all the elements lie, in order and unfiltered, as of the `shape` set. Throws `Errc::unsupported` if they do
   /// not.
   Extent plain_extent(Shape& shape);

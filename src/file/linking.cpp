@@ -126,6 +126,12 @@ Location create_object(const Location& start, std::string_view path, FunctionRef
   return made;
 }
 
+std::shared_ptr<FileAccess> file_for_link(const Location& start, std::string_view path) {
+  const Site site(start, path);
+  site.require_free();
+  return site.base().access;
+}
+
 void link_object(const Location& start, std::string_view path, const std::shared_ptr<StoredObject>& target) {
   const Site site(start, path);
   if (&target->file() != &site.file().state()) fail(Errc::invalid_argument, "a hard link cannot lead to another file");

@@ -13,6 +13,9 @@ namespace pentad {
 Location create_object(const Location& start, std::string_view path, FunctionRef<ObjectHeader(FileState&)> make,
                        FunctionRef<void(StoredObject&)> fill);
 
+/// The open file in which a new link at `path` would be. Throws if none can be made there now.
+std::shared_ptr<FileAccess> file_for_link(const Location& start, std::string_view path);
+
 void link_object(const Location& start, std::string_view path, const std::shared_ptr<StoredObject>& target);
 /// A soft or external link, whose name is taken from `path`.
 void link_path(const Location& start, std::string_view path, LinkView link);

@@ -34,7 +34,12 @@ OpenFile::OpenFile(Existing existing, std::unique_ptr<Storage> storage, const Fi
 OpenFile::OpenFile(New /*tag*/, std::unique_ptr<Storage> storage, const FileOptions& options)
     : state_(std::move(storage), new_superblock(options), options.durability) {
   state_.format = options.format.value_or(Format::v1_8);
-  root_ = make_object(state_, StoredGroup::new_header(state_, state_.transaction.root_slot(), options.root));
+  replace_root(StoredGroup::new_header(state_, state_.transaction.root_slot(), options.root));
+}
+
+void OpenFile::replace_root(ObjectHeader&& header) {
+  if (root_) state_.changed.remove(*root_);
+  root_ = make_object(state_, std::move(header));
   objects_.add(root_);
   root_->add_link();
 }

@@ -39,6 +39,9 @@ class OpenFile {
   void drop_link(std::shared_ptr<StoredObject> object);
   void abandon(std::shared_ptr<StoredObject> object);
 
+  /// Gives a new file, which has no handles and nothing in it yet, another root. The header is in the root's slot.
+  void replace_root(ObjectHeader&& header);
+
   /// Publishes all changes. With `last`, no handle will be used again.
   void commit(bool sync, bool last = false);
   /// Releases the storage, and drops what was not committed. No call may be under way.

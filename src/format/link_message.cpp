@@ -40,6 +40,8 @@ LinkView decode_link(Cursor in) {
     link.path = value.c_string();
   } else if (type > external_type) {
     link.kind = Link::Kind::user_defined;
+    link.user_class = static_cast<std::uint8_t>(type);
+    link.user_value = value.rest();
   } else {
     in.corrupt("unknown type {}", type);
   }
@@ -52,7 +54,11 @@ void encode(Encoder& out, const LinkView& link) {
   out.u8(1);
   out.u8(width_code | (link.creation_order ? has_order : 0) | (link.kind != Link::Kind::hard ? has_type : 0) |
          (utf8 ? has_charset : 0));
-  if (link.kind != Link::Kind::hard) out.u8(link.kind == Link::Kind::soft ? soft_type : external_type);
+  if (link.kind != Link::Kind::hard) {
+    out.u8(link.kind == Link::Kind::soft       ? soft_type
+           : link.kind == Link::Kind::external ? external_type
+                                               : link.user_class);
+  }
   if (link.creation_order) out.u64(static_cast<std::uint64_t>(*link.creation_order));
   if (utf8) out.u8(1);
   out.uint(link.name.size(), std::size_t{1} << width_code);
@@ -69,7 +75,11 @@ void encode(Encoder& out, const LinkView& link) {
       out.c_string(link.file);
       out.c_string(link.path);
       break;
-    case Link::Kind::user_defined: fail(Errc::unsupported, "user-defined links cannot be made or moved");
+    case Link::Kind::user_defined:
+      if (link.user_class <= external_type) fail(Errc::unsupported, "user-defined links cannot be made or moved");
+      out.u16(link.user_value.size());
+      out.bytes(link.user_value);
+      break;
   }
 }
 

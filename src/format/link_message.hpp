@@ -19,6 +19,9 @@ struct LinkView {
   std::string_view path;
   std::string_view file;
   std::optional<std::int64_t> creation_order;
+  /// Of a user-defined link: the number of its class, and bytes that only that class understands.
+  std::uint8_t user_class = 0;
+  Bytes user_value;
 };
 
 LinkView decode_link(Cursor in);

@@ -39,12 +39,15 @@ ObjectHeader::ObjectHeader(Transaction& file, Address address) : file_(file) {
 }
 
 ObjectHeader::ObjectHeader(Transaction& file, Extent slot, bool tracks_attribute_order)
-    : file_(file),
-      prefix_{.tracks_attribute_order = tracks_attribute_order,
-              .indexes_attribute_order = tracks_attribute_order,
-              .link_count = 0},
-      first_chunk_(slot),
-      changed_(true) {}
+    : ObjectHeader(
+          file, slot,
+          {.tracks_attribute_order = tracks_attribute_order, .indexes_attribute_order = tracks_attribute_order}) {}
+
+ObjectHeader::ObjectHeader(Transaction& file, Extent slot, const format::HeaderPrefix& like)
+    : file_(file), prefix_(like), first_chunk_(slot), changed_(true) {
+  prefix_.version = 2;
+  prefix_.link_count = 0;
+}
 
 void ObjectHeader::take_messages(std::size_t chunk_offset, std::size_t start) {
   Cursor in = format::decode_header_chunk(Bytes(bodies_).subspan(chunk_offset), start, prefix_, file_.widths());

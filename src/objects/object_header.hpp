@@ -19,6 +19,8 @@ class ObjectHeader {
   ObjectHeader(Transaction& file, Address address);
   /// Starts an empty header.
   ObjectHeader(Transaction& file, Extent slot, bool tracks_attribute_order);
+  /// Starts an empty header with the times and attribute settings of another.
+  ObjectHeader(Transaction& file, Extent slot, const format::HeaderPrefix& like);
 
   Address address() const noexcept { return first_chunk_.address; }
   const format::HeaderPrefix& prefix() const noexcept { return prefix_; }

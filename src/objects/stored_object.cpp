@@ -38,6 +38,11 @@ bool StoredObject::has_unknown_messages() {
   return header_.has_unknown_messages();
 }
 
+ObjectHeader StoredObject::header_snapshot() {
+  const std::lock_guard lock(mutex_);
+  return header_;
+}
+
 NamedMessages& StoredObject::attribute_messages() {
   if (!attributes_) {
     attributes_ = std::make_unique<NamedMessages>(file_, header_, format::attribute_collection,

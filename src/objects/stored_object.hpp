@@ -33,6 +33,8 @@ class StoredObject : public std::enable_shared_from_this<StoredObject> {
   /// Of a dataset or a named datatype.
   const ElementType& element() const noexcept { return element_; }
   bool has_unknown_messages();
+  /// Messages that describe links, attributes or a dataset's shape and storage may lag behind the object.
+  ObjectHeader header_snapshot();
 
   /// Null if there is none.
   std::shared_ptr<const StoredAttribute> find_attribute(std::string_view name);

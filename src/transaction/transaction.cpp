@@ -148,6 +148,11 @@ void Transaction::write_zeros(Extent extent) {
   or_fail([&] { file_.write_zeros({superblock_.base + extent.address, extent.size}); });
 }
 
+void Transaction::write_user_block(std::uint64_t offset, Bytes bytes) {
+  require_writable();
+  or_fail([&] { file_.write(offset, {&bytes, 1}); });
+}
+
 void Transaction::reserve(Extent extent) {
   if (extent.size >= smallest_reservation) storage().reserve(superblock_.base + extent.address, extent.size);
 }

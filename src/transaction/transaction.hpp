@@ -107,6 +107,8 @@ class Transaction {
   void write(Address address, std::span<const Bytes> parts);
   void write(Address address, Bytes bytes) { write(address, {&bytes, 1}); }
   void write_zeros(Extent extent);
+  /// `offset` counts from the start of the storage, and the bytes end before the superblock.
+  void write_user_block(std::uint64_t offset, Bytes bytes);
   /// A hint that all of a large extent is about to be written.
   void reserve(Extent extent);
   /// Stores a changed block in new space, releases `block` if it exists, and points it to the new place.
