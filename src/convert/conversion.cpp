@@ -52,7 +52,12 @@ Step plan_step(const Datatype& from, const Datatype& to, Misfit misfit) {
     case TypeClass::compound: return plan_compound(from, to, misfit);
     case TypeClass::array: return plan_array(from, to, misfit);
     case TypeClass::sequence: return plan_sequence(from, to, misfit);
-    case TypeClass::reference: return plan_reference(from, to);
+    case TypeClass::reference:
+      // C programs hold references as the bytes that the file stores.
+      if (misfit == Misfit::clamp && from == to && to.as<ReferenceType>()->form <= ReferenceType::Form::region) {
+        return nullptr;
+      }
+      return plan_reference(from, to);
     default: refuse_types(from, to);
   }
 }

@@ -4,6 +4,7 @@
 
 #include "base/bytes.hpp"
 #include "base/fail.hpp"
+#include "convert/c_memory.hpp"
 #include "convert/step.hpp"
 
 namespace pentad {
@@ -56,13 +57,17 @@ struct FixedText {
   Misfit misfit;
 };
 
-/// libhdf5 hands these out as C strings, so they end at a NUL.
+/// libhdf5 hands these out as C strings, so they end at a NUL. One that points nowhere is a null `char*`, which
+/// travels as text without data.
 struct StoredText {
   std::string_view read(const std::byte* element, const ConversionContext& context) const {
-    return before_nul(as_text(heap_of(context).load_sequence({element, size}, 1)));
+    const std::string_view text = as_text(heap_of(context).load_sequence({element, size}, 1));
+    if (!text.empty()) return before_nul(text);
+    return as_text({element, size}).find_first_not_of('\0') == std::string_view::npos ? std::string_view() : "";
   }
 
   void write(std::string_view text, std::byte* element, const ConversionContext& context) const {
+    if (text.data() == nullptr && keeps_null) return zero_bytes({element, size});
     const std::string_view kept = before_nul(text);
     if (kept.size() < text.size() && misfit == Misfit::refuse) refuse_nul(kept.size(), "a variable-length string");
     heap_of(context).store_sequence(as_bytes(kept), kept.size(), {element, size});
@@ -70,6 +75,7 @@ struct StoredText {
 
   std::size_t size;
   Misfit misfit;
+  bool keeps_null;
 };
 
 struct ContainedText {
@@ -79,6 +85,7 @@ struct ContainedText {
   }
 
   void write(std::string_view text, std::byte* element, const ConversionContext& context) const {
+    if (text.data() == nullptr && access == &c_string_access) return store_unaligned<char*>(element, nullptr);
     copy_bytes(as_bytes(text), static_cast<std::byte*>(access->resize(element, text.size(), character, context.arena)));
   }
 
@@ -86,10 +93,14 @@ struct ContainedText {
   Datatype character;
 };
 
-std::variant<FixedText, StoredText, ContainedText> place_of(const Datatype& type, Misfit misfit) {
+std::variant<FixedText, StoredText, ContainedText> place_of(const Datatype& type, const Datatype& other,
+                                                            Misfit misfit) {
   if (const auto* fixed = type.as<StringType>()) return FixedText{type.size(), fixed->padding, misfit};
   const SequenceType& sequence = *type.as<SequenceType>();
-  if (sequence.access == nullptr) return StoredText{type.size(), misfit};
+  if (sequence.access == nullptr) {
+    const auto* partner = other.as<SequenceType>();
+    return StoredText{type.size(), misfit, partner != nullptr && partner->access == &c_string_access};
+  }
   return ContainedText{sequence.access, sequence.element};
 }
 
@@ -127,7 +138,7 @@ Step plan_text(const Datatype& from, const Datatype& to, Misfit misfit) {
       [&]<class From, class To>(const From& in, const To& out) -> Step {
         return std::make_shared<TextStep<From, To>>(in, out, misfit);
       },
-      place_of(from, misfit), place_of(to, misfit));
+      place_of(from, to, misfit), place_of(to, from, misfit));
 }
 
 }  // namespace pentad

@@ -78,6 +78,7 @@ std::shared_ptr<SharedFile> SharedFile::open(const std::filesystem::path& path, 
     const std::shared_ptr<SharedFile> shared = enrol({storage->identity(), fork_generation()});
     const std::lock_guard lock(shared->mutex_);
     if (!shared->file_) {
+      storage->lock(options.locking);
       shared->start(std::move(storage), mode, options);
     } else if (shared->opens_ > 0) {
       shared->require_joinable(mode);
@@ -92,13 +93,14 @@ std::shared_ptr<SharedFile> SharedFile::open(const std::filesystem::path& path, 
 std::shared_ptr<SharedFile> SharedFile::open(std::unique_ptr<Storage> storage, const FileOptions& options,
                                              bool writable) {
   auto shared = std::make_shared<SharedFile>(std::nullopt);
-  shared->file_ = std::make_unique<OpenFile>(OpenFile::Existing{writable}, std::move(storage), options);
+  const Mode mode = writable ? Mode::edit_or_create : Mode::read;
+  if (writable) check_options(mode, options);
+  shared->start(std::move(storage), mode, options);
   shared->opens_ = 1;
   return shared;
 }
 
-void SharedFile::start(std::unique_ptr<FileStorage> storage, Mode mode, const FileOptions& options) {
-  storage->lock(options.locking);
+void SharedFile::start(std::unique_ptr<Storage> storage, Mode mode, const FileOptions& options) {
   const bool is_new = mode == Mode::overwrite || (storage->size() == 0 && mode != Mode::read && mode != Mode::edit);
   if (is_new) {
     if (storage->size() > 0) storage->resize(0);
@@ -106,9 +108,8 @@ void SharedFile::start(std::unique_ptr<FileStorage> storage, Mode mode, const Fi
     return;
   }
   if (mode == Mode::create) fail(Errc::already_exists, "the file already exists");
-  std::unique_ptr<Storage> bytes = std::move(storage);
-  if (options.mapped) bytes = MemoryStorage::mapping(std::move(bytes));
-  file_ = std::make_unique<OpenFile>(OpenFile::Existing{mode != Mode::read}, std::move(bytes), options);
+  if (options.mapped && key_) storage = MemoryStorage::mapping(std::move(storage));
+  file_ = std::make_unique<OpenFile>(OpenFile::Existing{mode != Mode::read}, std::move(storage), options);
 }
 
 void SharedFile::require_joinable(Mode mode) {

@@ -16,7 +16,7 @@ class SharedFile {
  public:
   /// Opens a file on disk, or joins this process's earlier open of it.
   static std::shared_ptr<SharedFile> open(const std::filesystem::path& path, Mode mode, const FileOptions& options);
-  /// Opens the file that some storage holds. It is shared with nothing.
+  /// Opens the file that some storage holds, or starts one if that is empty and `writable`. It is shared with nothing.
   static std::shared_ptr<SharedFile> open(std::unique_ptr<Storage> storage, const FileOptions& options, bool writable);
 
   struct Key {
@@ -40,7 +40,7 @@ class SharedFile {
  private:
   static std::shared_ptr<SharedFile> enrol(const Key& key);
   void withdraw() noexcept;
-  void start(std::unique_ptr<FileStorage> storage, Mode mode, const FileOptions& options);
+  void start(std::unique_ptr<Storage> storage, Mode mode, const FileOptions& options);
   void require_joinable(Mode mode);
 
   std::optional<Key> key_;

@@ -132,6 +132,14 @@ std::shared_ptr<FileAccess> file_for_link(const Location& start, std::string_vie
   return site.base().access;
 }
 
+Location create_unlinked_object(const Location& start, FunctionRef<ObjectHeader(FileState&)> make) {
+  const std::shared_lock gate = start.access->begin_change();
+  OpenFile& file = start.access->file();
+  Location made{start.access, file.create(make(file.state()))};
+  file.abandon(made.object);
+  return made;
+}
+
 void link_object(const Location& start, std::string_view path, const std::shared_ptr<StoredObject>& target) {
   const Site site(start, path);
   if (&target->file() != &site.file().state()) fail(Errc::invalid_argument, "a hard link cannot lead to another file");
@@ -150,11 +158,11 @@ void link_path(const Location& start, std::string_view path, LinkView link) {
   site.add(link, nullptr);
 }
 
-void move_link(const Location& start, std::string_view from, std::string_view to) {
+void move_link(const Location& from_start, std::string_view from, const Location& to_start, std::string_view to) {
   const SplitPath old(from);
-  const Location source = resolve(start, old.parent);
+  const Location source = resolve(from_start, old.parent);
   require_kind(*source.object, ObjectKind::group);
-  const Site site(start, to);
+  const Site site(to_start, to);
   OpenFile& file = site.file();
   if (&source.access->file() != &file) fail(Errc::invalid_argument, "a link cannot move to another file");
 

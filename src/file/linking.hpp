@@ -16,11 +16,17 @@ Location create_object(const Location& start, std::string_view path, FunctionRef
 /// The open file in which a new link at `path` would be. Throws if none can be made there now.
 std::shared_ptr<FileAccess> file_for_link(const Location& start, std::string_view path);
 
+/// Makes an object that is deleted with its last handle, unless it has been linked by then.
+Location create_unlinked_object(const Location& start, FunctionRef<ObjectHeader(FileState&)> make);
+
 void link_object(const Location& start, std::string_view path, const std::shared_ptr<StoredObject>& target);
 /// A soft or external link, whose name is taken from `path`.
 void link_path(const Location& start, std::string_view path, LinkView link);
 
-void move_link(const Location& start, std::string_view from, std::string_view to);
+void move_link(const Location& from_start, std::string_view from, const Location& to_start, std::string_view to);
+inline void move_link(const Location& start, std::string_view from, std::string_view to) {
+  move_link(start, from, start, to);
+}
 void remove_link(const Location& start, std::string_view path);
 
 }  // namespace pentad

@@ -1,10 +1,15 @@
 #include "filters/plugins.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <map>
+#include <mutex>
 #include <new>
+#include <set>
 #include <sstream>
 #include <string_view>
 #include <system_error>
@@ -13,39 +18,28 @@
 
 #include "base/bytes.hpp"
 #include "base/fail.hpp"
+#include "base/process.hpp"
 #include "filters/plugin_library.hpp"
 
 namespace pentad {
 namespace {
-
-/// libhdf5's `H5Z_class2_t`.
-struct FilterClass {
-  int version;
-  int id;
-  unsigned can_encode;
-  unsigned can_decode;
-  const char* name;
-  void* can_apply;
-  void* set_local;
-  std::size_t (*run)(unsigned flags, std::size_t parameter_count, const unsigned* parameters, std::size_t size,
-                     std::size_t* capacity, void** data);
-};
 
 constexpr int filter_plugin_type = 0;
 constexpr int filter_class_version = 1;
 constexpr unsigned reverse_flag = 0x100;
 constexpr const char* default_path = "/usr/local/hdf5/lib/plugin";
 
-CustomFilter::Function wrap(const std::shared_ptr<PluginLibrary>& library, const FilterClass* filter, unsigned flags) {
-  return [library, filter, flags](Buffer& chunk, std::span<const std::uint32_t> parameters) {
+/// `library` is null for a filter of the program itself.
+CustomFilter::Function wrap(const std::shared_ptr<PluginLibrary>& library, const FilterClass& filter, unsigned flags) {
+  return [library, run = filter.run, flags](Buffer& chunk, std::span<const std::uint32_t> parameters) {
     // A plugin frees or reallocates what it is given. If it is abandoned midway, nobody knows which, so that leaks.
     std::size_t capacity = chunk.size();
     void* data = std::malloc(std::max<std::size_t>(capacity, 1));
     if (data == nullptr) throw std::bad_alloc();
     copy_bytes(chunk, static_cast<std::byte*>(data));
     std::size_t size = 0;
-    library->call(
-        [&] { size = filter->run(flags, parameters.size(), parameters.data(), chunk.size(), &capacity, &data); });
+    const auto call = [&] { size = run(flags, parameters.size(), parameters.data(), chunk.size(), &capacity, &data); };
+    library ? library->call(call) : call();
     const std::unique_ptr<void, void (*)(void*)> result(data, std::free);
     if (size == 0) {
       flags == reverse_flag ? fail(Errc::corrupt, "the plugin could not decode the data")
@@ -53,6 +47,13 @@ CustomFilter::Function wrap(const std::shared_ptr<PluginLibrary>& library, const
     }
     chunk = Buffer::copy_of({static_cast<const std::byte*>(data), size});
   };
+}
+
+CustomFilter adapt(const std::shared_ptr<PluginLibrary>& library, const FilterClass& filter) {
+  return {.id = static_cast<std::uint16_t>(filter.id),
+          .name = filter.name != nullptr ? filter.name : "",
+          .encode = filter.can_encode != 0 ? wrap(library, filter, 0) : nullptr,
+          .decode = wrap(library, filter, reverse_flag)};
 }
 
 /// In order of name, so that the same plugin wins on every file system.
@@ -72,33 +73,40 @@ std::vector<std::filesystem::path> libraries_in(const std::filesystem::path& fol
 class Search {
  public:
   /// Never destroyed, like the libraries.
-  static const Search& instance() {
-    static const auto* search = new Search;
+  static Search& instance() {
+    static auto* search = new Search;
     return *search;
   }
 
-  std::map<std::uint16_t, Plugin> plugins;
-  std::string description;
-
- private:
-  Search() {
-    if (const char* preload = std::getenv("HDF5_PLUGIN_PRELOAD");
-        preload != nullptr && std::string_view(preload) == "::") {
-      description = "HDF5_PLUGIN_PRELOAD turns plugins off";
-      return;
-    }
-    const char* variable = secure_getenv("HDF5_PLUGIN_PATH");
-    std::istringstream folders(variable != nullptr ? variable : default_path);
-    description = "searched " + folders.str();
-    for (std::string folder; std::getline(folders, folder, ':');) {
+  /// Loads the libraries of the folders that have not been searched yet.
+  void complete() {
+    if (is_off_) return;
+    for (const std::string& folder : folders) {
+      if (!searched_.insert(folder).second) continue;
       for (const auto& path : libraries_in(folder)) {
         try {
           load(path);
         } catch (const Error& error) {
-          description += fmt::format("; could not load {}", error.what());
+          failures_ += fmt::format("; could not load {}", error.what());
         }
       }
     }
+  }
+
+  std::string description() const {
+    return is_off_ ? "HDF5_PLUGIN_PRELOAD turns plugins off"
+                   : fmt::format("searched {}{}", fmt::join(folders, ":"), failures_);
+  }
+
+  std::mutex mutex;
+  std::vector<std::string> folders;
+  std::map<std::uint16_t, Plugin> plugins;
+
+ private:
+  Search() {
+    const char* variable = secure_getenv("HDF5_PLUGIN_PATH");
+    std::istringstream list(variable != nullptr ? variable : default_path);
+    for (std::string folder; std::getline(list, folder, ':');) folders.push_back(folder);
   }
 
   void load(const std::filesystem::path& path) {
@@ -117,24 +125,43 @@ class Search {
         !std::in_range<std::uint16_t>(filter->id)) {
       return;
     }
-    const auto id = static_cast<std::uint16_t>(filter->id);
-    auto custom = std::make_shared<const CustomFilter>(
-        CustomFilter{.id = id,
-                     .name = filter->name != nullptr ? filter->name : "",
-                     .encode = filter->can_encode != 0 ? wrap(library, filter, 0) : nullptr,
-                     .decode = wrap(library, filter, reverse_flag)});
-    plugins.emplace(id, Plugin{.filter = std::move(custom), .completes_parameters = filter->set_local != nullptr});
+    plugins.emplace(filter->id, Plugin{.filter = std::make_shared<const CustomFilter>(adapt(library, *filter)),
+                                       .completes_parameters = filter->set_local != nullptr,
+                                       .filter_class = filter});
   }
+
+  bool is_off_ = environment("HDF5_PLUGIN_PRELOAD") == "::";
+  std::set<std::string> searched_;
+  std::string failures_;
 };
 
 }  // namespace
 
+CustomFilter filter_from_class(const FilterClass& filter) { return adapt(nullptr, filter); }
+
 const Plugin* find_plugin(std::uint16_t id) {
-  const auto& plugins = Search::instance().plugins;
-  const auto found = plugins.find(id);
-  return found == plugins.end() ? nullptr : &found->second;
+  Search& search = Search::instance();
+  const std::scoped_lock lock(search.mutex);
+  search.complete();
+  const auto found = search.plugins.find(id);
+  return found == search.plugins.end() ? nullptr : &found->second;
 }
 
-std::string describe_plugin_search() { return Search::instance().description; }
+std::vector<std::string> plugin_folders() {
+  const std::scoped_lock lock(Search::instance().mutex);
+  return Search::instance().folders;
+}
+
+void set_plugin_folders(std::vector<std::string> folders) {
+  const std::scoped_lock lock(Search::instance().mutex);
+  Search::instance().folders = std::move(folders);
+}
+
+std::string describe_plugin_search() {
+  Search& search = Search::instance();
+  const std::scoped_lock lock(search.mutex);
+  search.complete();
+  return search.description();
+}
 
 }  // namespace pentad

@@ -52,6 +52,11 @@ class Registrations {
     filters_[filter->id].swap(filter);
   }
 
+  std::shared_ptr<const CustomFilter> remove(std::uint16_t id) {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(filters_[id], nullptr);
+  }
+
   std::shared_ptr<const CustomFilter> find(std::uint16_t id) {
     const std::scoped_lock lock(mutex_);
     const auto found = filters_.find(id);
@@ -79,6 +84,10 @@ const Codec* find_codec(std::uint16_t id) noexcept {
   return found == codecs.end() ? nullptr : *found;
 }
 
+bool is_built_in_filter(std::uint16_t id) noexcept { return find_codec(id) != nullptr; }
+
+bool unregister_filter(std::uint16_t id) { return Registrations::instance().remove(id) != nullptr; }
+
 void register_filter(CustomFilter filter) {
   if (filter.id == 0) fail(Errc::invalid_argument, "filter ID 0 is reserved");
   if (!filter.decode) fail(Errc::invalid_argument, "filter {} has no function to decode", filter.id);
@@ -101,8 +110,10 @@ std::shared_ptr<const CustomFilter> require_custom_encoder(const Filter& filter)
 }
 
 void configure_custom_filter(Filter& filter) {
+  const bool is_registered = Registrations::instance().find(filter.id) != nullptr;
+  if (!is_registered && filter.optional && !filter.name.empty() && find_plugin(filter.id) == nullptr) return;
   const auto custom = require_custom_encoder(filter);
-  if (Registrations::instance().find(filter.id) == nullptr && find_plugin(filter.id)->completes_parameters) {
+  if (!is_registered && find_plugin(filter.id)->completes_parameters) {
     fail(Errc::unsupported, "the plugin for {} needs libhdf5 to set up a new dataset, so it serves only existing ones",
          filter_label(filter));
   }

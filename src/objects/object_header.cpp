@@ -1,6 +1,7 @@
 #include "objects/object_header.hpp"
 
 #include <algorithm>
+#include <ctime>
 #include <utility>
 
 #include "format/dense_storage.hpp"
@@ -147,6 +148,13 @@ void ObjectHeader::remove_all(MessageType type) {
 
 void ObjectHeader::set_link_count(std::uint32_t count) {
   changed_ |= std::exchange(prefix_.link_count, count) != count;
+}
+
+void ObjectHeader::record_times() { prefix_.times.emplace().fill(static_cast<std::uint32_t>(std::time(nullptr))); }
+
+void ObjectHeader::touch() {
+  constexpr std::size_t change_time = 2;
+  if (prefix_.times) (*prefix_.times)[change_time] = static_cast<std::uint32_t>(std::time(nullptr));
 }
 
 void ObjectHeader::for_each_block(BlockVisitor visit) const {

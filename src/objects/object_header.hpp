@@ -53,6 +53,10 @@ class ObjectHeader {
   void remove_at(std::size_t position);
   void remove_all(MessageType type);
   void set_link_count(std::uint32_t count);
+  /// Makes a new header record when it was made and last changed.
+  void record_times();
+  /// Notes the time of a change, if the header records times.
+  void touch();
 
   void for_each_block(BlockVisitor visit) const;
   void write_out();

@@ -73,6 +73,19 @@ bool StoredGroup::find(std::string_view name, FunctionRef<void(const LinkView&)>
 
 std::vector<Link> StoredGroup::links(Order order) {
   const std::lock_guard lock(mutex());
+  return list_links(order);
+}
+
+std::shared_ptr<const std::vector<Link>> StoredGroup::listing(Order order) {
+  const std::lock_guard lock(mutex());
+  if (!listing_ || listing_order_ != order) {
+    listing_ = std::make_shared<const std::vector<Link>>(list_links(order));
+    listing_order_ = order;
+  }
+  return listing_;
+}
+
+std::vector<Link> StoredGroup::list_links(Order order) {
   std::vector<Link> all;
   if (SymbolTable* table = symbol_table()) {
     table->for_each([&](const LinkView& link) { all.push_back(to_link(link)); });
@@ -119,6 +132,7 @@ void StoredGroup::convert_symbol_table() {
 }
 
 void StoredGroup::store(LinkView link) {
+  listing_.reset();
   if (!link.creation_order && links_.tracks_order()) link.creation_order = links_.take_order();
   Encoder body(file().transaction.widths());
   encode(body, link);
@@ -145,6 +159,7 @@ void StoredGroup::remove(const Link& link) {
   const std::lock_guard lock(mutex());
   note_change();
   convert_symbol_table();
+  listing_.reset();
   file().transaction.or_fail([&] { links_.remove(link.name); });
   if (leads_to_published(view_of(link)) && arrivals_.erase(link.name) == 0) departures_.push_back(link);
 }

@@ -31,6 +31,8 @@ class StoredGroup final : public StoredObject {
     return find(name, [](const LinkView&) {});
   }
   std::vector<Link> links(Order order);
+  /// The same, for access by position. It is kept until the links change.
+  std::shared_ptr<const std::vector<Link>> listing(Order order);
   std::uint64_t size();
   bool tracks_order();
 
@@ -53,6 +55,7 @@ class StoredGroup final : public StoredObject {
   bool write_contents() override;
   SymbolTable* symbol_table();
   bool find_locked(std::string_view name, FunctionRef<void(const LinkView&)> found);
+  std::vector<Link> list_links(Order order);
   void convert_symbol_table();
   void store(LinkView link);
   bool leads_to_published(const LinkView& link);
@@ -61,6 +64,8 @@ class StoredGroup final : public StoredObject {
   std::optional<format::SymbolTableMessage> symbols_message_;
   std::unique_ptr<SymbolTable> symbols_;
   NamedMessages links_;
+  std::shared_ptr<const std::vector<Link>> listing_;
+  Order listing_order_ = Order::name;
   std::vector<Link> departures_;
   /// Links to published objects that are not published themselves.
   std::unordered_set<std::string> arrivals_;

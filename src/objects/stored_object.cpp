@@ -43,6 +43,12 @@ ObjectHeader StoredObject::header_snapshot() {
   return header_;
 }
 
+void StoredObject::edit_header(FunctionRef<void(ObjectHeader&)> edit) {
+  const std::lock_guard lock(mutex_);
+  note_change();
+  edit(header_);
+}
+
 NamedMessages& StoredObject::attribute_messages() {
   if (!attributes_) {
     attributes_ = std::make_unique<NamedMessages>(file_, header_, format::attribute_collection,
@@ -62,17 +68,35 @@ bool StoredObject::has_attribute(std::string_view name) {
   return attribute_messages().find(name).has_value();
 }
 
-std::vector<std::shared_ptr<const StoredAttribute>> StoredObject::attributes(Order order) {
-  const std::lock_guard lock(mutex_);
-  std::vector<std::shared_ptr<const StoredAttribute>> all;
+AttributeListing StoredObject::list_attributes(bool by_creation) {
+  AttributeListing all;
   attribute_messages().for_each(
       [&](NamedMessage message) { all.push_back(std::make_shared<const StoredAttribute>(file_, message)); });
-  if (order == Order::natural && attributes_->tracks_order()) {
+  if (by_creation) {
     std::ranges::stable_sort(all, {}, &StoredAttribute::order);
   } else {
     std::ranges::sort(all, {}, &StoredAttribute::name);
   }
   return all;
+}
+
+AttributeListing StoredObject::attributes(Order order) {
+  const std::lock_guard lock(mutex_);
+  return list_attributes(order == Order::natural && attribute_messages().tracks_order());
+}
+
+std::shared_ptr<const AttributeListing> StoredObject::attribute_listing(Order order) {
+  const std::lock_guard lock(mutex_);
+  if (!attribute_listing_ || attribute_listing_order_ != order) {
+    attribute_listing_ = std::make_shared<const AttributeListing>(list_attributes(order == Order::natural));
+    attribute_listing_order_ = order;
+  }
+  return attribute_listing_;
+}
+
+std::uint64_t StoredObject::attribute_count() {
+  const std::lock_guard lock(mutex_);
+  return attribute_messages().size();
 }
 
 bool StoredObject::tracks_attribute_order() {
@@ -129,8 +153,10 @@ void StoredObject::begin_change() {
 }
 
 void StoredObject::note_change() {
+  attribute_listing_.reset();
   if (has_changed()) return;
   header_.require_editable();
+  header_.touch();
   file_.changed.add(*this);
 }
 

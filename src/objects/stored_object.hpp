@@ -18,6 +18,8 @@ ObjectKind kind_of(const ObjectHeader& header);
 
 ObjectHeader new_named_type_header(FileState& file, const ElementType& element);
 
+using AttributeListing = std::vector<std::shared_ptr<const StoredAttribute>>;
+
 /// The one in-memory state of an object, which all its handles share. By itself it is a named datatype. Thread-safe. A
 /// caller that changes it holds the file's gate.
 class StoredObject : public std::enable_shared_from_this<StoredObject> {
@@ -33,6 +35,8 @@ class StoredObject : public std::enable_shared_from_this<StoredObject> {
   /// Of a dataset or a named datatype.
   const ElementType& element() const noexcept { return element_; }
   bool has_unknown_messages();
+  /// Nothing else uses the header meanwhile. For messages of which the object keeps no copy.
+  void edit_header(FunctionRef<void(ObjectHeader&)> edit);
   /// Messages that describe links, attributes or a dataset's shape and storage may lag behind the object.
   ObjectHeader header_snapshot();
 
@@ -40,6 +44,10 @@ class StoredObject : public std::enable_shared_from_this<StoredObject> {
   std::shared_ptr<const StoredAttribute> find_attribute(std::string_view name);
   bool has_attribute(std::string_view name);
   std::vector<std::shared_ptr<const StoredAttribute>> attributes(Order order);
+  /// For access by position. It is kept until the attributes change. `Order::natural` is by creation, or as stored if
+  /// that is not tracked.
+  std::shared_ptr<const AttributeListing> attribute_listing(Order order);
+  std::uint64_t attribute_count();
   bool tracks_attribute_order();
   /// A replaced attribute keeps its place in the order of creation.
   void set_attribute(std::string_view name, const ElementType& element, const format::Dataspace& space, Bytes data);
@@ -90,6 +98,7 @@ class StoredObject : public std::enable_shared_from_this<StoredObject> {
   friend class ChangedObjects;
 
   NamedMessages& attribute_messages();
+  AttributeListing list_attributes(bool by_creation);
   NamedMessage require_attribute(std::string_view name);
 
   FileState& file_;
@@ -99,6 +108,8 @@ class StoredObject : public std::enable_shared_from_this<StoredObject> {
   std::mutex mutex_;
   ObjectHeader header_;
   std::unique_ptr<NamedMessages> attributes_;
+  std::shared_ptr<const AttributeListing> attribute_listing_;
+  Order attribute_listing_order_ = Order::name;
   std::uint32_t links_;
   /// Since the last commit.
   std::uint32_t links_gained_ = 0;

@@ -34,6 +34,7 @@ class FileStorage final : public Storage {
   ~FileStorage() override;
 
   FileIdentity identity() const noexcept { return identity_; }
+  int descriptor() const noexcept { return descriptor_; }
 
   /// Takes libhdf5's lock: shared for reading and exclusive for writing. Throws `Errc::locked` if someone holds it, and
   /// carries on where the file system has no locks. `HDF5_USE_FILE_LOCKING` overrides `wanted`.

@@ -1,0 +1,85 @@
+#include "convert/c_memory.hpp"
+
+#include <cstring>
+#include <new>
+#include <utility>
+
+#include "base/arithmetic.hpp"
+#include "base/bytes.hpp"
+#include "model/storage_type.hpp"
+
+namespace pentad {
+namespace {
+
+thread_local const CAllocator* current_allocator = nullptr;
+
+void* allocate(std::size_t size) {
+  const CAllocator* own = current_allocator;
+  void* memory =
+      own != nullptr && own->allocate != nullptr ? own->allocate(size, own->allocate_context) : std::malloc(size);
+  if (memory == nullptr) throw std::bad_alloc();
+  return memory;
+}
+
+void release(void* memory) {
+  if (memory == nullptr) return;
+  const CAllocator* own = current_allocator;
+  own != nullptr && own->free != nullptr ? own->free(memory, own->free_context) : std::free(memory);
+}
+
+// Members of packed compounds are not aligned.
+
+SequenceView view_string(const void* container) {
+  const auto* text = load_unaligned<const char*>(static_cast<const std::byte*>(container));
+  return {text, text != nullptr ? std::strlen(text) : 0};
+}
+
+void* resize_string(void* container, std::size_t count, const Datatype& /*element*/, Arena* /*arena*/) {
+  auto* text = static_cast<char*>(allocate(count + 1));
+  text[count] = '\0';
+  store_unaligned(static_cast<std::byte*>(container), text);
+  return text;
+}
+
+SequenceView view_sequence(const void* container) {
+  const auto sequence = load_unaligned<CSequence>(static_cast<const std::byte*>(container));
+  return {sequence.data, sequence.data != nullptr ? sequence.size : 0};
+}
+
+void* resize_sequence(void* container, std::size_t count, const Datatype& element, Arena* /*arena*/) {
+  const std::size_t size = checked_multiply(count, element.size(), Errc::out_of_range);
+  void* data = size > 0 ? allocate(size) : nullptr;
+  if (size > 0 && (!element.is_plain() || has_gaps(element))) std::memset(data, 0, size);
+  store_unaligned(static_cast<std::byte*>(container), CSequence{count, data});
+  return data;
+}
+
+}  // namespace
+
+const SequenceAccess c_string_access{view_string, resize_string};
+const SequenceAccess c_sequence_access{view_sequence, resize_sequence};
+
+CAllocatorScope::CAllocatorScope(const CAllocator& allocator) noexcept
+    : outer_(std::exchange(current_allocator, &allocator)) {}
+
+CAllocatorScope::~CAllocatorScope() { current_allocator = outer_; }
+
+void free_c_elements(const Datatype& type, std::byte* elements, std::size_t count) noexcept {
+  if (type.is_plain()) return;
+  if (const auto* array = type.as<ArrayType>()) {
+    return free_c_elements(array->element, elements, count * (type.size() / array->element.size()));
+  }
+  for (std::byte* element = elements; count-- > 0; element += type.size()) {
+    if (const auto* compound = type.as<CompoundType>()) {
+      for (const Member& member : compound->members) free_c_elements(member.type, element + member.offset, 1);
+    } else if (const auto* sequence = type.as<SequenceType>()) {
+      const CSequence held =
+          sequence->is_string ? CSequence{0, load_unaligned<char*>(element)} : load_unaligned<CSequence>(element);
+      if (held.data != nullptr) free_c_elements(sequence->element, static_cast<std::byte*>(held.data), held.size);
+      release(held.data);
+      zero_bytes({element, type.size()});
+    }
+  }
+}
+
+}  // namespace pentad
