@@ -179,9 +179,13 @@ void Transaction::store_superblock() {
   write(update.address, update.bytes.view());
 }
 
+bool Transaction::guards_against_power_cuts() const {
+  return chosen_durability_ ? *chosen_durability_ == Durability::power : is_precious_;
+}
+
 void Transaction::end_step() {
   file_.drain();
-  if (chosen_durability_ ? *chosen_durability_ == Durability::power : is_precious_) storage().barrier();
+  if (guards_against_power_cuts()) storage().barrier();
 }
 
 void Transaction::publish_round() {
@@ -195,6 +199,7 @@ void Transaction::publish_round() {
     file_.drain();
     if (storage().size() < superblock_.base + end) file_.resize(superblock_.base + end);
     allocator_->mark_published();
+    if (guards_against_power_cuts()) external_files_.barrier();
     if (!grows && publications_.empty()) return;
     end_step();
     if (!std::exchange(is_new_, false) && grows) {
@@ -216,6 +221,7 @@ void Transaction::publish_round() {
 void Transaction::finish_commit(bool sync) {
   or_fail([&] {
     if (sync) {
+      external_files_.barrier();
       storage().barrier();
       is_precious_ = true;
     }

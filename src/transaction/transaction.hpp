@@ -15,6 +15,7 @@
 #include "base/function_ref.hpp"
 #include "format/superblock.hpp"
 #include "pentad/options.hpp"
+#include "storage/external_files.hpp"
 #include "transaction/allocator.hpp"
 #include "transaction/buffered_storage.hpp"
 
@@ -62,6 +63,8 @@ class Transaction {
   Extent root_slot() const noexcept { return {superblock_.root, sector_size - superblock_.root}; }
   bool is_writable() const noexcept { return allocator_ != nullptr; }
   Storage& storage() const noexcept { return file_.storage(); }
+  /// What is written to these is synced whenever the storage is.
+  ExternalFiles& external_files() noexcept { return external_files_; }
 
   /// The first address past the file.
   Address end() const noexcept { return allocator_ ? allocator_->end() : storage().size() - superblock_.base; }
@@ -141,10 +144,12 @@ class Transaction {
   void start_allocator(Address end, bool published);
   Address rounded_end() const;
   void store_superblock();
+  bool guards_against_power_cuts() const;
   void end_step();
   void trim();
 
   BufferedStorage file_;
+  ExternalFiles external_files_;
   format::Superblock superblock_;
   std::unique_ptr<Allocator> allocator_;
   std::optional<Durability> chosen_durability_;
