@@ -77,6 +77,11 @@ class Dataset final : public Object, public Readable {
   std::vector<ExternalSegment> external_segments() const;
   std::vector<VirtualSource> virtual_sources() const;
 
+  using Object::reference;
+  /// An element that points to part of this dataset, to be stored as `Datatype::region_reference()` or
+  /// `Datatype::reference()`. Index lists become points, and no axis is dropped.
+  Reference reference(const Selection& selection) const;
+
   using Readable::read_into;
   void read_into(const Target& memory, const Selection& selection = {}) const override;
 

@@ -70,6 +70,11 @@ class Datatype {
   static Datatype variable_string(Charset charset = Charset::utf8);
   static Datatype sequence(const Datatype& element);
   static Datatype array(const Datatype& element, const Shape& shape);
+  /// The stored forms of a `Reference`. The first, which is the default, points to an object and the second to part of
+  /// a dataset, both in the same file. The third points to anything, and readers need HDF5 1.12 for it.
+  static Datatype object_reference();
+  static Datatype region_reference();
+  static Datatype reference();
 
   std::size_t size() const noexcept;
   TypeClass type_class() const noexcept;

@@ -56,6 +56,8 @@ class Object {
   /// Whether the file records the order in which the object's attributes were made.
   bool tracks_attribute_order() const;
 
+  /// An element that points to this object. It does not keep the object from being deleted.
+  Reference reference() const noexcept { return {.address = address()}; }
   /// The object that a reference read from this file points to.
   Object follow(const Reference& reference) const;
 
@@ -82,6 +84,8 @@ class Attribute final : public Readable {
   bool is_null() const;
   /// The named datatype that it uses, if any.
   std::optional<Object> named_type() const;
+  /// An element that points to this attribute, to be stored as `Datatype::reference()`.
+  Reference reference() const { return {.address = owner_.address(), .attribute = name()}; }
 
   using Readable::read_into;
   void read_into(const Target& memory, const Selection& selection = {}) const override;

@@ -58,8 +58,12 @@ struct FileOptions {
   bool locking = true;
   /// Unless this or `PENTAD_DURABILITY` is set: `power` for an existing file or after a `sync`, else `process`.
   std::optional<Durability> durability;
-  /// Folders, besides the file's own, from which external raw data may be read.
+  /// Folders, besides the file's own, in which external raw data is sought and may be read and written.
   std::vector<std::filesystem::path> external_folders;
+  /// Seeks and creates external raw data in the working folder first, as libhdf5 does, and allows it there.
+  bool external_in_working_folder = false;
+  /// Reads the fill value, as libhdf5 does, where a virtual dataset's source is missing. Otherwise that is an error.
+  bool fill_missing_sources = false;
 
   /// Unless set: 1.8 for a new file, and for an existing one the format that it has.
   std::optional<Format> format;
@@ -106,9 +110,10 @@ struct RawChunk {
 
 /// Part of a contiguous dataset's bytes that lies in a file of its own.
 struct ExternalSegment {
+  /// A relative name is relative to `HDF5_EXTFILE_PREFIX` if that is set, and else to the HDF5 file's folder.
   std::string file;
   std::uint64_t offset = 0;
-  /// May be `unlimited`.
+  /// That of the last segment may be `unlimited`.
   std::uint64_t size = 0;
 };
 
@@ -117,7 +122,11 @@ struct VirtualSource {
   /// `.` is the virtual dataset's own file. In both names `%b` stands for the block number, and `%%` for `%`.
   std::string file;
   std::string dataset;
+  /// Everything, a region, or a slice for every axis of the source. A slice without a stop follows the source as it
+  /// grows, and one axis at most may have such a slice.
   Selection in_source;
+  /// Slices or a region, with as many elements, which are paired in row-major order. If the source grows or its names
+  /// have `%b`, this has a slice without a stop on one unlimited axis.
   Selection in_virtual;
 };
 

@@ -3,12 +3,14 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "pentad/selection.hpp"
 
 namespace pentad {
 
-/// An element that points to an object, to part of a dataset or to an attribute. Follow it with `Object::follow`.
+/// An element that points to an object, to part of a dataset or to an attribute. Make one with the `reference` of its
+/// target, and follow it with `Object::follow`. Unless `file` is set, it has a meaning only in its target's own file.
 struct Reference {
   /// The target's `Object::address`. Zero in a null reference.
   std::uint64_t address = 0;
@@ -16,8 +18,11 @@ struct Reference {
   std::string file;
   /// Set when the target is an attribute of the object.
   std::string attribute;
-  /// Set when the target is part of a dataset.
+  /// Set when the target is part of a dataset. Slices cover every axis, and have stops.
   std::shared_ptr<const Selection> region;
+
+  /// The same target, for storing in another file. `name` is sought from there as an external link's file is.
+  Reference in_file(std::string name) const { return {address, std::move(name), attribute, region}; }
 
   explicit operator bool() const noexcept { return address != 0; }
 };

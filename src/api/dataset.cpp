@@ -1,6 +1,7 @@
 #include "pentad/dataset.hpp"
 
 #include "api/handles.hpp"
+#include "model/selection_forms.hpp"
 #include "model/storage_type.hpp"
 
 namespace pentad {
@@ -57,6 +58,13 @@ std::uint64_t Dataset::stored_size() const {
 
 std::vector<ExternalSegment> Dataset::external_segments() const { return {}; }
 std::vector<VirtualSource> Dataset::virtual_sources() const { return {}; }
+
+Reference Dataset::reference(const Selection& selection) const {
+  const Shape extent = shape();
+  return Handles::call(*this, [&]() -> Reference {
+    return {.address = address(), .region = std::make_shared<const Selection>(without_extent(selection, extent))};
+  });
+}
 
 void Dataset::read_into(const Target& memory, const Selection& selection) const {
   Handles::call(*this, [&] { Handles::dataset(*this).read(memory, selection); });

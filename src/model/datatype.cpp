@@ -97,6 +97,10 @@ class CommonNodes {
 /// With no owner there is no count, so copies touch no shared memory.
 std::shared_ptr<const Node> unowned(const Node* node) noexcept { return {std::shared_ptr<void>(), node}; }
 
+Datatype stored_reference(ReferenceType::Form form) {
+  return {stored_reference_size(form, usual_offset_width), ReferenceType{form}};
+}
+
 }  // namespace
 
 Datatype::Datatype() noexcept
@@ -162,5 +166,9 @@ Datatype Datatype::sequence(const Datatype& element) {
 Datatype Datatype::array(const Datatype& element, const Shape& shape) {
   return {array_size(element, shape), ArrayType{element, shape}};
 }
+
+Datatype Datatype::object_reference() { return stored_reference(ReferenceType::Form::object); }
+Datatype Datatype::region_reference() { return stored_reference(ReferenceType::Form::region); }
+Datatype Datatype::reference() { return stored_reference(ReferenceType::Form::revised_object); }
 
 }  // namespace pentad

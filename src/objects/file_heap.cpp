@@ -1,5 +1,7 @@
 #include "objects/file_heap.hpp"
 
+#include "format/reference.hpp"
+
 namespace pentad {
 
 Bytes FileHeap::object(format::GlobalHeapId id) {
@@ -31,12 +33,17 @@ void FileHeap::store_sequence(Bytes elements, std::size_t count, MutableBytes st
   copy_bytes(out.view(), stored.data());
 }
 
-Reference FileHeap::load_reference(Bytes /*stored*/, ReferenceType::Form /*form*/) {
-  fail(Errc::unsupported, "references cannot be read");
+Reference FileHeap::load_reference(Bytes stored, ReferenceType::Form form) {
+  return format::decode_reference({stored, file_.transaction.widths(), "reference"}, form,
+                                  [&](format::GlobalHeapId id) { return object(id); });
 }
 
-void FileHeap::store_reference(const Reference& /*reference*/, ReferenceType::Form /*form*/, MutableBytes /*stored*/) {
-  fail(Errc::unsupported, "references cannot be written");
+void FileHeap::store_reference(const Reference& reference, ReferenceType::Form form, MutableBytes stored) {
+  Encoder out(file_.transaction.widths());
+  format::encode(out, reference, form, file_.format, [&](Bytes body) { return file_.global_heap.add(body); });
+  if (out.size() > stored.size()) fail(Errc::corrupt, "damaged datatype: it is too small for its references");
+  copy_bytes(out.view(), stored.data());
+  zero_bytes(stored.subspan(out.size()));
 }
 
 }  // namespace pentad

@@ -39,6 +39,8 @@ struct FileState {
   ChangedObjects changed;
   /// Every change holds it shared, and a commit holds it alone. Readers do not take it.
   SharedMutex gate;
+  /// Held while dimension scales are attached or detached, which takes several calls. It comes before the gate.
+  std::mutex scales_mutex;
   Format format = Format::v1_8;
 };
 
