@@ -8,6 +8,7 @@
 #include "escape.hpp"
 #include "failure.hpp"
 #include "ls.hpp"
+#include "run.hpp"
 
 namespace pentad::cli {
 namespace {
@@ -51,6 +52,20 @@ void add_cat(CLI::App& app) {
   command.add_flag("--force", options.force, "Replace the output file if it exists");
 }
 
+/// Returns how many arguments are for the parser. The command of `pentad run` is kept from it, because it would take
+/// some of that command's arguments for its own.
+int add_run(CLI::App& app, int argc, char** argv) {
+  int own = argc;
+  if (argc > 2 && argv[1] == std::string_view("run")) {
+    if (argv[2][0] != '-') own = 2;
+    if (argv[2] == std::string_view("--")) own = 3;
+  }
+  app.add_subcommand("run", "Run a program with Pentad in place of libhdf5")
+      ->footer("COMMAND [ARGUMENT...] follows the options, and is passed on untouched.")
+      ->callback([=] { run_command({argv + own, argv + argc}); });
+  return own;
+}
+
 int report(std::string_view message, int status) {
   std::fprintf(stderr, "pentad: %s\n", visible(message).c_str());
   return status;
@@ -64,8 +79,9 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   add_ls(app);
   add_cat(app);
+  const int own_arguments = add_run(app, argc, argv);
   try {
-    app.parse(argc, argv);
+    app.parse(own_arguments, argv);
     return app.get_subcommands().empty() ? report_usage("a subcommand is required") : 0;
   } catch (const CLI::Success& request) {
     return app.exit(request);
@@ -73,6 +89,8 @@ int run(int argc, char** argv) {
     return report_usage(error.what());
   } catch (const UsageError& error) {
     return report_usage(error.what());
+  } catch (const LaunchError& error) {
+    return report(error.what(), error.status());
   } catch (const ClosedPipe&) {
     return 0;
   } catch (const std::bad_alloc&) {

@@ -1,0 +1,75 @@
+#include "run.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <sstream>
+
+#include "failure.hpp"
+
+namespace pentad::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int cannot_execute_status = 126;
+constexpr int not_found_status = 127;
+constexpr const char* auditor_name = "libpentad_run.so";
+
+// With an auditor, glibc sizes static thread-local storage before it loads the program's libraries, and those that need
+// much of it (jemalloc takes 2.6 KiB) no longer fit. The room comes out of each thread's stack, so ask for little.
+constexpr const char* static_tls_room = "glibc.rtld.optional_static_tls=8192";
+
+std::string find_auditor() {
+  const fs::path bin = fs::read_symlink("/proc/self/exe").parent_path();
+  const fs::path installed = (bin / PENTAD_BIN_TO_LIB / "pentad" / auditor_name).lexically_normal();
+  const fs::path built = bin.parent_path() / "lib/pentad" / auditor_name;
+  if (fs::exists(installed)) return installed;
+  if (fs::exists(built)) return built;
+  fail(Errc::not_found, "{} is missing", installed.native());
+}
+
+/// The loader would skip such a path, and the command would quietly run on libhdf5.
+void check_loadable(const std::string& auditor) {
+  constexpr std::size_t longest = 254;
+  if (auditor.find(':') != std::string::npos) {
+    fail(Errc::unsupported, "{}: LD_AUDIT cannot hold a path with a colon; move Pentad to another folder", auditor);
+  }
+  if (auditor.size() > longest) {
+    fail(Errc::unsupported, "{}: LD_AUDIT cannot hold a path of over {} bytes; move Pentad to another folder", auditor,
+         longest);
+  }
+}
+
+/// Puts `entry` first in the list that `variable` holds, and drops the entries that it supersedes.
+void prepend(const char* variable, std::string entry, const auto& is_superseded) {
+  const char* const old = std::getenv(variable);
+  std::istringstream others(old != nullptr ? old : "");
+  for (std::string other; std::getline(others, other, ':');) {
+    if (!other.empty() && !is_superseded(other)) entry += ':' + other;
+  }
+  if (setenv(variable, entry.c_str(), 1) != 0) throw std::bad_alloc();
+}
+
+}  // namespace
+
+void run_command(std::vector<std::string> command) {
+  if (command.empty()) throw UsageError("COMMAND is required");
+  const std::string auditor = find_auditor();
+  check_loadable(auditor);
+  prepend("LD_AUDIT", auditor, [](const fs::path& other) { return other.filename() == auditor_name; });
+  // The last setting of a tunable wins, so the user's own still holds.
+  prepend("GLIBC_TUNABLES", static_tls_room, [](const std::string& other) { return other == static_tls_room; });
+
+  std::vector<char*> arguments(command.size() + 1);
+  for (std::size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
+  execvp(arguments[0], arguments.data());
+  const int cause = errno;
+  throw LaunchError(fmt::format("cannot run {}: {}", command[0], std::strerror(cause)),
+                    cause == ENOENT ? not_found_status : cannot_execute_status);
+}
+
+}  // namespace pentad::cli
