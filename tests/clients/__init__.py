@@ -1,0 +1,1 @@
+"""Runs the test suites of libhdf5's clients on Pentad."""
