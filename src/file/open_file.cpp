@@ -56,6 +56,8 @@ void OpenFile::read_extension() {
     } else if (message.type == MessageType::shared_message_table) {
       state_.shared_messages.set_table(in);
     } else if (message.type == MessageType::file_space_info) {
+      // A writer that did not know the message has left it stale.
+      if ((message.flags & format::MessageFlags::was_unknown) != 0) continue;
       transaction.set_page_size(std::max<std::uint64_t>(format::decode_file_space_info(in).page_size, 1));
     } else if (message.type == MessageType::driver_info) {
       fail(Errc::unsupported, "it is one part of a file that the family or multi driver has split");
