@@ -96,7 +96,9 @@ void IndexedStore::discard(ChunkCoordinates chunk) {
 
 std::uint64_t IndexedStore::stored_size() {
   std::uint64_t total = 0;
-  for_each([&](ChunkCoordinates, const ChunkRecord& record) { total += record.extent.size; });
+  for_each([&](ChunkCoordinates chunk, const ChunkRecord& record) {
+    if (grid().elements_inside(chunk, context_.space.shape) != 0) total += record.extent.size;
+  });
   return total;
 }
 
