@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "pentad/copy.hpp"
 #include "pentad/dataset.hpp"
 #include "pentad/link.hpp"
 #include "pentad/object.hpp"
@@ -43,6 +44,12 @@ class Group : public Object {
   void move(std::string_view from, std::string_view to) const;
   /// Removes a link. An object is deleted, and its space reused, once it has no links and no handles.
   void remove(std::string_view path) const;
+
+  /// Copies an object of any file to `path`, with all that it holds, and returns the copy. An object with several links
+  /// is copied once, unwritten chunks stay unwritten, and references to objects that are copied lead to the copies.
+  /// Soft and external links, virtual datasets and external storage keep the names that they hold. If the copy fails,
+  /// nothing of it is left. The source should not change meanwhile.
+  Object copy(const Object& source, std::string_view path, const CopyOptions& options = {}) const;
 
   /// Creates a dataset whose elements read as the fill value until they are written.
   Dataset create_dataset(std::string_view path, const Datatype& type, const Shape& shape,

@@ -1,15 +1,11 @@
 #include "objects/header_details.hpp"
 
+#include "format/time_message.hpp"
+
 namespace pentad {
 namespace {
 
 constexpr std::size_t change_time = 2;
-
-/// Format specification IV.A.2.s.
-std::uint32_t decode_modification_time(Cursor in) {
-  in.skip(4);
-  return in.u32();
-}
 
 }  // namespace
 
@@ -35,7 +31,9 @@ HeaderSummary summarize_header(StoredObject& object) {
   if (header.prefix().times) {
     summary.times = *header.prefix().times;
   } else if (const std::optional<Message> time = header.find(MessageType::modification_time)) {
-    summary.times[change_time] = decode_modification_time(header.cursor(time->body, "modification time"));
+    summary.times[change_time] = format::decode_modification_time(header.cursor(time->body, "modification time"));
+  } else if (const std::optional<Message> old = header.find(MessageType::old_modification_time)) {
+    summary.times[change_time] = format::decode_old_modification_time(header.cursor(old->body, "modification time"));
   }
   header.for_each_block([&](Extent chunk, const char*) {
     ++summary.chunks;
