@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "cat.hpp"
+#include "copy.hpp"
 #include "escape.hpp"
 #include "failure.hpp"
 #include "ls.hpp"
@@ -52,6 +53,35 @@ void add_cat(CLI::App& app) {
   command.add_flag("--force", options.force, "Replace the output file if it exists");
 }
 
+void add_copy(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("copy", "Compact, rechunk or recompress a file or part of it");
+  CopyArguments& arguments = bind(command, copy);
+  command.add_option("IN", arguments.input, "An HDF5 file")->required();
+  command.add_option("OUT", arguments.output, "The file to write, which with --force may be IN")->required();
+  command.add_option("-p,--path", arguments.path, "The object to copy, if not all")->type_name("PATH");
+  command.add_option("--chunks", arguments.chunks, "New chunks, such as 64,64 or auto. May be repeated")
+      ->type_name("[DATASET=]SHAPE")
+      ->allow_extra_args(false);
+  CLI::Option* filters = command
+                             .add_option_function<std::string>(
+                                 "--filters", [&](const std::string& list) { arguments.filters = list; },
+                                 "New filters, such as shuffle,zstd:5 or none")
+                             ->type_name("LIST");
+  CLI::Option* shuffle = command.add_flag("--shuffle", "Shuffle ahead of --deflate");
+  const auto use_deflate = [&arguments, shuffle](const std::string& level) {
+    arguments.filters = fmt::format("{}deflate:{}", shuffle->count() > 0 ? "shuffle," : "", level);
+  };
+  shuffle->needs(
+      command.add_option_function<std::string>("--deflate", use_deflate, "Short for --filters deflate:LEVEL")
+          ->type_name("LEVEL")
+          ->excludes(filters));
+  command.add_flag("--null-outside-references", arguments.null_outside_references,
+                   "Make references out of PATH null, in place of copying their targets");
+  command.add_flag("--null-broken-references", arguments.null_broken_references,
+                   "Make references to deleted or damaged objects null, in place of failing");
+  command.add_flag("--force", arguments.force, "Replace OUT if it exists");
+}
+
 /// Returns how many arguments are for the parser. The command of `pentad run` is kept from it, because it would take
 /// some of that command's arguments for its own.
 int add_run(CLI::App& app, int argc, char** argv) {
@@ -74,11 +104,12 @@ int report(std::string_view message, int status) {
 int report_usage(std::string_view message) { return report(fmt::format("{} (try --help)", message), usage_status); }
 
 int run(int argc, char** argv) {
-  CLI::App app("Reads HDF5 files.", "pentad");
+  CLI::App app("Reads and copies HDF5 files.", "pentad");
   app.set_version_flag("--version", "pentad " PENTAD_VERSION);
   app.require_subcommand(0, 1);
   add_ls(app);
   add_cat(app);
+  add_copy(app);
   const int own_arguments = add_run(app, argc, argv);
   try {
     app.parse(own_arguments, argv);

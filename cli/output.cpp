@@ -1,6 +1,7 @@
 #include "output.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -9,6 +10,7 @@
 #include <cstdio>
 #include <random>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 #include "failure.hpp"
@@ -55,14 +57,19 @@ PendingFile::PendingFile(const fs::path& path, std::span<const fs::path> inputs,
 
   temporary_ = destination_.parent_path() / fmt::format(".pentad-{}-{:08x}", ::getpid(), std::random_device()());
   // A private file stays private when it is replaced.
-  const fs::file_status old = fs::status(destination_, error);
-  const auto mode = fs::exists(old) ? static_cast<mode_t>(old.permissions() & fs::perms::all) : 0666;
+  struct stat old{};
+  const bool exists = ::stat(destination_.c_str(), &old) == 0;
+  const mode_t mode = exists ? old.st_mode & 0777 : 0666;
   watch_for_interrupts(temporary_.c_str());
   descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (descriptor_ < 0) {
     remove_when_interrupted = nullptr;
     refuse_write(name_);
   }
+  if (!exists) return;
+  // The umask must not narrow it either. Only some users and file systems allow these.
+  std::ignore = ::fchown(descriptor_, ::geteuid() == 0 ? old.st_uid : ::geteuid(), old.st_gid);
+  std::ignore = ::fchmod(descriptor_, mode);
 }
 
 PendingFile::~PendingFile() {
@@ -79,12 +86,22 @@ void PendingFile::check_destination() const {
   if (!replace_) fail(Errc::already_exists, "{}: the file exists; pass --force to replace it", name_);
 }
 
+void PendingFile::sync() {
+  if (::fsync(descriptor_) != 0) refuse_write(name_);
+  is_synced_ = true;
+}
+
 void PendingFile::commit() {
   // A network file system may report a full disk no sooner than this.
   if (::close(std::exchange(descriptor_, -1)) != 0) refuse_write(name_);
   check_destination();
   if (std::rename(temporary_.c_str(), destination_.c_str()) != 0) refuse_write(name_);
   remove_when_interrupted = nullptr;
+  if (!is_synced_) return;
+  // The file is in place whether or not its folder can be synced.
+  const fs::path folder = destination_.parent_path() / ".";
+  descriptor_ = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  ::fsync(descriptor_);
 }
 
 Output::Output() : Output(STDOUT_FILENO, "standard output") {}

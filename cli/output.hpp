@@ -20,7 +20,10 @@ class PendingFile {
   /// The real name, as it was given.
   const std::string& name() const noexcept { return name_; }
   int descriptor() const noexcept { return descriptor_; }
+  const std::filesystem::path& temporary() const noexcept { return temporary_; }
 
+  /// Makes the contents survive a power cut, and the new name too once `commit` has returned.
+  void sync();
   void commit();
 
  private:
@@ -30,6 +33,7 @@ class PendingFile {
   std::filesystem::path destination_;
   std::filesystem::path temporary_;
   bool replace_;
+  bool is_synced_ = false;
   int descriptor_ = -1;
 };
 

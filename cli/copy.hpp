@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace pentad::cli {
+
+struct CopyArguments {
+  std::string input;
+  std::string output;
+  std::string path = "/";
+  /// Each is `[DATASET=]SHAPE`.
+  std::vector<std::string> chunks;
+  std::optional<std::string> filters;
+  bool null_outside_references = false;
+  bool null_broken_references = false;
+  bool force = false;
+};
+
+/// `pentad copy`: compacts, rechunks and recompresses a file or part of it.
+void copy(const CopyArguments& arguments);
+
+}  // namespace pentad::cli
