@@ -67,7 +67,7 @@ void add_copy(CLI::App& app) {
                                  "--filters", [&](const std::string& list) { arguments.filters = list; },
                                  "New filters, such as shuffle,zstd:5 or none")
                              ->type_name("LIST");
-  CLI::Option* shuffle = command.add_flag("--shuffle", "Shuffle ahead of --deflate");
+  CLI::Option* shuffle = command.add_flag("--shuffle")->description("Shuffle ahead of --deflate");
   const auto use_deflate = [&arguments, shuffle](const std::string& level) {
     arguments.filters = fmt::format("{}deflate:{}", shuffle->count() > 0 ? "shuffle," : "", level);
   };
