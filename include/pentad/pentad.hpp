@@ -3,6 +3,7 @@
 // IWYU pragma: begin_exports
 #include "pentad/array.hpp"
 #include "pentad/cache.hpp"
+#include "pentad/check.hpp"
 #include "pentad/copy.hpp"
 #include "pentad/dataset.hpp"
 #include "pentad/datatype.hpp"

@@ -19,6 +19,34 @@ format::Superblock new_superblock(const FileOptions& options) {
 
 }  // namespace
 
+format::FileSpaceInfo file_space_info(const ObjectHeader& extension) {
+  const std::optional<Message> message = extension.find(MessageType::file_space_info);
+  // A writer that did not know the message has not kept it true.
+  if (!message || (message->flags & format::MessageFlags::was_unknown) != 0) return {};
+  return format::decode_file_space_info(extension.cursor(message->body, "file space info"));
+}
+
+void read_extension(FileState& file) {
+  Transaction& transaction = file.transaction;
+  if (transaction.superblock().extension == no_address) return;
+  const ObjectHeader extension(transaction, transaction.superblock().extension);
+  if (transaction.is_writable()) extension.require_editable();
+  for (std::size_t position = 0; position < extension.size(); ++position) {
+    const Message message = extension[position];
+    const Cursor in = extension.cursor(message.body, "superblock extension");
+    if (message.type == MessageType::btree_ranks) {
+      transaction.set_ranks(format::decode_btree_ranks(in));
+    } else if (message.type == MessageType::shared_message_table) {
+      file.shared_messages.set_table(in);
+    } else if (message.type == MessageType::driver_info) {
+      fail(Errc::unsupported, "it is one part of a file that the family or multi driver has split");
+    } else if (message.type == MessageType::cache_image) {
+      fail(Errc::unsupported, "its metadata is in a cache image, which h5clear --image removes");
+    }
+  }
+  transaction.set_page_size(std::max<std::uint64_t>(file_space_info(extension).page_size, 1));
+}
+
 OpenFile::OpenFile(Existing existing, std::unique_ptr<Storage> storage, const FileOptions& options)
     : state_(std::move(storage), existing.writable, options.durability) {
   const format::Superblock& superblock = state_.transaction.superblock();
@@ -26,7 +54,7 @@ OpenFile::OpenFile(Existing existing, std::unique_ptr<Storage> storage, const Fi
     fail(Errc::unsupported, "it is one part of a file that the family or multi driver has split");
   }
   state_.format = options.format.value_or(superblock.version >= 3 ? Format::v1_10 : Format::v1_8);
-  if (superblock.extension != no_address) read_extension();
+  read_extension(state_);
   root_ = objects_.open(superblock.root);
   if (root_->kind() != ObjectKind::group) fail(Errc::corrupt, "the file is damaged: its root is not a group");
 }
@@ -42,29 +70,6 @@ void OpenFile::replace_root(ObjectHeader&& header) {
   root_ = make_object(state_, std::move(header));
   objects_.add(root_);
   root_->add_link();
-}
-
-void OpenFile::read_extension() {
-  Transaction& transaction = state_.transaction;
-  const ObjectHeader extension(transaction, transaction.superblock().extension);
-  if (is_writable()) extension.require_editable();
-  for (std::size_t position = 0; position < extension.size(); ++position) {
-    const Message message = extension[position];
-    const Cursor in = extension.cursor(message.body, "superblock extension");
-    if (message.type == MessageType::btree_ranks) {
-      transaction.set_ranks(format::decode_btree_ranks(in));
-    } else if (message.type == MessageType::shared_message_table) {
-      state_.shared_messages.set_table(in);
-    } else if (message.type == MessageType::file_space_info) {
-      // A writer that did not know the message has left it stale.
-      if ((message.flags & format::MessageFlags::was_unknown) != 0) continue;
-      transaction.set_page_size(std::max<std::uint64_t>(format::decode_file_space_info(in).page_size, 1));
-    } else if (message.type == MessageType::driver_info) {
-      fail(Errc::unsupported, "it is one part of a file that the family or multi driver has split");
-    } else if (message.type == MessageType::cache_image) {
-      fail(Errc::unsupported, "its metadata is in a cache image, which h5clear --image removes");
-    }
-  }
 }
 
 std::shared_ptr<StoredObject> OpenFile::open_referenced(Address address) {

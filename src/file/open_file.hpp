@@ -9,6 +9,10 @@
 
 namespace pentad {
 
+format::FileSpaceInfo file_space_info(const ObjectHeader& extension);
+/// Takes in the settings in the superblock extension, if there is one.
+void read_extension(FileState& file);
+
 /// One HDF5 file, however many times the process has opened it. Thread-safe.
 class OpenFile {
  public:
@@ -48,7 +52,6 @@ class OpenFile {
   void close();
 
  private:
-  void read_extension();
   void delete_orphans(std::vector<std::shared_ptr<StoredObject>> candidates, bool regardless);
   void delete_object(StoredObject& object, std::vector<std::shared_ptr<StoredObject>>& orphans);
 
