@@ -1,6 +1,7 @@
 #include "file/commit.hpp"
 
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "objects/stored_group.hpp"
@@ -10,6 +11,19 @@ namespace {
 
 StoredGroup* as_group(StoredObject& object) {
   return object.kind() == ObjectKind::group ? static_cast<StoredGroup*>(&object) : nullptr;
+}
+
+/// Returns whether any published object has gained a link.
+bool raise_link_counts(Transaction& file, std::span<const std::shared_ptr<StoredObject>> objects) {
+  bool has_raised = false;
+  for (const auto& object : objects) has_raised |= object->raise_link_count();
+  if (!has_raised) return false;
+  // After a round, new objects count as published, and their headers would go out beside the links to them.
+  for (const auto& object : objects) {
+    if (!file.space().is_published(object->address())) object->write_out(false);
+  }
+  file.publish_round();
+  return true;
 }
 
 void write_changed(FileState& file, bool once_unlinked) {
@@ -30,9 +44,8 @@ void commit_changes(FileState& file, std::span<const Address> deleted, bool sync
     const std::vector<std::shared_ptr<StoredObject>> objects = file.changed.snapshot();
     file.global_heap.write_out();
 
-    bool has_new_names = false;
-    for (const auto& object : objects) has_new_names |= object->raise_link_count();
-    if (has_new_names) transaction.publish_round();
+    const bool has_moved_paths = std::exchange(file.has_moved_paths, false);
+    const bool has_new_names = raise_link_counts(transaction, objects) || has_moved_paths;
 
     // An object's new name may be in any group, so the groups that lose a name wait for all others. Two of those may
     // have traded objects, so they first publish their gains alone.

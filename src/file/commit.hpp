@@ -9,7 +9,7 @@ namespace pentad {
 /// Publishes every changed object, in rounds that keep these true at each instant:
 ///
 /// 1. An object's stored link count is at least the number of stored links to it.
-/// 2. An object that was moved can be reached by its old name or its new one.
+/// 2. A link that was moved can be reached by its old name or its new one.
 ///
 /// `deleted` are the headers of published objects that are gone. The caller holds the gate alone.
 void commit_changes(FileState& file, std::span<const Address> deleted, bool sync);

@@ -180,8 +180,12 @@ void move_link(const Location& from_start, std::string_view from, const Location
   }
   source.object->begin_change();
   site.add(view_of(link), target.get());
-  group_at(source).remove(link);
-  if (target) target->drop_link();
+  group_at(source).remove(link, true);
+  if (target) {
+    target->drop_link();
+  } else {
+    file.state().has_moved_paths = true;
+  }
 }
 
 void remove_link(const Location& start, std::string_view path) {

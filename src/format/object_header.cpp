@@ -18,6 +18,17 @@ constexpr unsigned has_times = 0x20;
 /// The base 2 logarithm of the bytes that hold a first chunk's size.
 unsigned size_width_code(std::size_t size) { return size <= 256 ? 0 : size <= 65536 ? 1 : 2; }
 
+void finish_chunk(Encoder& out, const HeaderPrefix& prefix, Bytes messages, std::size_t size) {
+  out.bytes(messages);
+  // Spare room is a NIL message, or a bare gap if it is too small for one.
+  if (const std::size_t spare = size - checksum_size - out.size(); spare >= prefix.message_overhead()) {
+    out.u8(0);
+    out.u16(spare - prefix.message_overhead());
+  }
+  out.pad_to(size - checksum_size);
+  out.checksum();
+}
+
 }  // namespace
 
 FirstChunk decode_header_prefix(Cursor in) {
@@ -87,20 +98,12 @@ void encode_first_chunk(Encoder& out, const HeaderPrefix& prefix, Bytes messages
   }
   const std::size_t room = size - first_chunk_overhead(prefix, size);
   out.uint(room, std::size_t{1} << size_width_code(size));
-  out.bytes(messages);
-  // Spare room is a NIL message, or a bare gap if it is too small for one.
-  if (const std::size_t spare = room - messages.size(); spare >= prefix.message_overhead()) {
-    out.u8(0);
-    out.u16(spare - prefix.message_overhead());
-  }
-  out.pad_to(size - checksum_size);
-  out.checksum();
+  finish_chunk(out, prefix, messages, size);
 }
 
-void encode_continuation_chunk(Encoder& out, Bytes messages) {
+void encode_continuation_chunk(Encoder& out, const HeaderPrefix& prefix, Bytes messages, std::size_t size) {
   out.text(continuation_signature);
-  out.bytes(messages);
-  out.checksum();
+  finish_chunk(out, prefix, messages, size);
 }
 
 Extent decode_continuation(Cursor in) { return {.address = in.address(), .size = in.length()}; }

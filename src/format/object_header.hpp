@@ -120,7 +120,9 @@ std::size_t first_chunk_overhead(const HeaderPrefix& prefix, std::size_t size);
 std::size_t smallest_first_chunk(const HeaderPrefix& prefix, Widths widths);
 /// Pads the chunk to `size`.
 void encode_first_chunk(Encoder& out, const HeaderPrefix& prefix, Bytes messages, std::size_t size);
-void encode_continuation_chunk(Encoder& out, Bytes messages);
+inline constexpr std::size_t continuation_chunk_overhead = 8;
+/// Pads the chunk to `size`.
+void encode_continuation_chunk(Encoder& out, const HeaderPrefix& prefix, Bytes messages, std::size_t size);
 
 Extent decode_continuation(Cursor in);
 void encode_continuation(Encoder& out, Extent chunk);

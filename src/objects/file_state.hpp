@@ -42,6 +42,8 @@ struct FileState {
   /// Held while dimension scales are attached or detached, which takes several calls. It comes before the gate.
   std::mutex scales_mutex;
   Format format = Format::v1_8;
+  /// Whether a link that holds a path, and so raises no link count, has changed groups since the last commit.
+  bool has_moved_paths = false;
 };
 
 }  // namespace pentad

@@ -171,6 +171,34 @@ void ObjectHeader::upgrade() {
   add({.type = MessageType::attribute_info, .flags = format::MessageFlags::unshareable, .body = info.view()});
 }
 
+/// Another writer's header may begin so close to a sector's end that even the smallest chunk crosses it. That chunk is
+/// written once, to point to an anchor: a continuation chunk inside one sector, which is published in its stead.
+/// Any times in the prefix then stay as they are.
+bool ObjectHeader::is_anchored() const {
+  return !is_in_one_sector(first_chunk_) && first_chunk_.size == smallest_first_chunk(prefix_, file_.widths()) &&
+         !continuations_.empty() && continuations_[0].size >= first_chunk_.size && is_in_one_sector(continuations_[0]);
+}
+
+void ObjectHeader::fit_in_sector() {
+  const std::uint64_t size = std::max(std::min(first_chunk_.size, sector_size - address() % sector_size),
+                                      smallest_first_chunk(prefix_, file_.widths()));
+  file_.space().release({address() + size, first_chunk_.size - size});
+  first_chunk_.size = size;
+  if (is_in_one_sector(first_chunk_)) return;
+  Encoder message(file_.widths());
+  continue_in(file_.space().allocate_header(Allocator::slot_size), message);
+  Encoder chunk(file_.widths());
+  encode_first_chunk(chunk, prefix_, message.view(), size);
+  file_.publish(Step::object, address(), chunk.view());
+}
+
+void ObjectHeader::continue_in(Extent chunk, Encoder& messages) {
+  continuations_.push_back(chunk);
+  Encoder body(file_.widths());
+  format::encode_continuation(body, chunk);
+  encode(messages, {.type = MessageType::continuation, .body = body.view()}, prefix_);
+}
+
 void ObjectHeader::write_out() {
   if (!changed_) return;
   if (prefix_.version == 1) upgrade();
@@ -188,28 +216,28 @@ void ObjectHeader::write_out() {
     encode(messages, {MessageType::reference_count, format::MessageFlags::unshareable, 0, scratch.view()}, prefix_);
   }
 
-  // Another writer's header may begin so close to a sector's end that even the smallest chunk crosses it.
-  const std::uint64_t size = std::max(std::min(first_chunk_.size, sector_size - address() % sector_size),
-                                      format::smallest_first_chunk(prefix_, file_.widths()));
-  file_.space().release({address() + size, first_chunk_.size - size});
-  first_chunk_.size = size;
-  for (const Extent chunk : continuations_) file_.space().release(chunk);
-  continuations_.clear();
-
-  if (messages.size() > size - first_chunk_overhead(prefix_, size)) {
+  const bool was_anchored = is_anchored();
+  while (continuations_.size() > (was_anchored ? 1 : 0)) {
+    file_.space().release(continuations_.back());
+    continuations_.pop_back();
+  }
+  if (!was_anchored) fit_in_sector();
+  const bool has_anchor = is_anchored();
+  const Extent home = has_anchor ? continuations_[0] : first_chunk_;
+  const std::size_t overhead =
+      has_anchor ? format::continuation_chunk_overhead : first_chunk_overhead(prefix_, home.size);
+  if (messages.size() > home.size - overhead) {
     Extent chunk;
     scratch.clear();
-    format::encode_continuation_chunk(scratch, messages.view());
+    encode_continuation_chunk(scratch, prefix_, messages.view(), messages.size() + format::continuation_chunk_overhead);
     file_.replace(chunk, scratch.view());
-    continuations_.push_back(chunk);
-    scratch.clear();
-    format::encode_continuation(scratch, chunk);
     messages.clear();
-    encode(messages, {.type = MessageType::continuation, .body = scratch.view()}, prefix_);
+    continue_in(chunk, messages);
   }
   scratch.clear();
-  encode_first_chunk(scratch, prefix_, messages.view(), size);
-  file_.publish(Step::object, address(), scratch.view());
+  (has_anchor ? format::encode_continuation_chunk : format::encode_first_chunk)(scratch, prefix_, messages.view(),
+                                                                                home.size);
+  file_.publish(Step::object, home.address, scratch.view());
   changed_ = false;
 }
 

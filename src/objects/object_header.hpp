@@ -77,6 +77,9 @@ class ObjectHeader {
   void take_messages(std::size_t chunk_offset, std::size_t start);
   void drop_dead_bodies();
   void upgrade();
+  bool is_anchored() const;
+  void fit_in_sector();
+  void continue_in(Extent chunk, Encoder& messages);
 
   Transaction& file_;
   format::HeaderPrefix prefix_;

@@ -140,8 +140,8 @@ void StoredGroup::store(LinkView link) {
       [&] { links_.insert(link.name, {body.view(), static_cast<std::uint64_t>(link.creation_order.value_or(0))}); });
 }
 
-bool StoredGroup::leads_to_published(const LinkView& link) {
-  return link.kind == Link::Kind::hard && file().transaction.space().is_published(link.address);
+bool StoredGroup::may_be_published(const LinkView& link) {
+  return file().transaction.space().is_published(link.kind == Link::Kind::hard ? link.address : address());
 }
 
 void StoredGroup::insert(const LinkView& link) {
@@ -152,16 +152,18 @@ void StoredGroup::insert(const LinkView& link) {
   LinkView fresh = link;
   fresh.creation_order.reset();
   store(fresh);
-  if (leads_to_published(link)) arrivals_.emplace(link.name);
+  if (may_be_published(link)) arrivals_.emplace(link.name);
 }
 
-void StoredGroup::remove(const Link& link) {
+void StoredGroup::remove(const Link& link, bool has_moved) {
   const std::lock_guard lock(mutex());
   note_change();
   convert_symbol_table();
   listing_.reset();
   file().transaction.or_fail([&] { links_.remove(link.name); });
-  if (leads_to_published(view_of(link)) && arrivals_.erase(link.name) == 0) departures_.push_back(link);
+  const bool was_published = may_be_published(view_of(link)) && arrivals_.erase(link.name) == 0;
+  // Any hard link may be the only way to an object that has a new name.
+  if (was_published && (has_moved || link.kind == Link::Kind::hard)) departures_.push_back(link);
 }
 
 void StoredGroup::rename(const Link& link, std::string_view new_name) {

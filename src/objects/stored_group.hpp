@@ -38,12 +38,12 @@ class StoredGroup final : public StoredObject {
 
   /// Throws `Errc::already_exists` if the name is taken.
   void insert(const LinkView& link);
-  /// The link must exist.
-  void remove(const Link& link);
+  /// The link must exist. It `has_moved` if it was added to another group.
+  void remove(const Link& link, bool has_moved = false);
   /// The link must exist. It keeps its place in the order of creation.
   void rename(const Link& link, std::string_view new_name);
 
-  /// Whether the group has lost published links to objects since the last commit.
+  /// Whether the group has lost published links that a crash must not lose, since the last commit.
   bool has_departures();
   /// Like `write_out`, but with those links still in place, under other names if theirs have been taken.
   void write_out_with_departures();
@@ -58,7 +58,7 @@ class StoredGroup final : public StoredObject {
   std::vector<Link> list_links(Order order);
   void convert_symbol_table();
   void store(LinkView link);
-  bool leads_to_published(const LinkView& link);
+  bool may_be_published(const LinkView& link);
 
   /// Set while the group is in the original format.
   std::optional<format::SymbolTableMessage> symbols_message_;
@@ -67,7 +67,7 @@ class StoredGroup final : public StoredObject {
   std::shared_ptr<const std::vector<Link>> listing_;
   Order listing_order_ = Order::name;
   std::vector<Link> departures_;
-  /// Links to published objects that are not published themselves.
+  /// Links that `may_be_published`, and are not.
   std::unordered_set<std::string> arrivals_;
   bool keeps_departures_ = false;
 };

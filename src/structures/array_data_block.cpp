@@ -53,6 +53,10 @@ ArrayDataBlock::ArrayDataBlock(Transaction& file, BlockLoader& loader, const Sha
   in.expect_checksum();
 }
 
+ArrayDataBlock::~ArrayDataBlock() {
+  if (spare_.exists() && file_.is_own()) file_.space().release(spare_);
+}
+
 std::size_t ArrayDataBlock::elements_in(std::uint64_t page) const {
   return std::min(shape_.page_elements(), shape_.elements - page * shape_.page_elements());
 }
@@ -82,23 +86,40 @@ void ArrayDataBlock::set(std::uint64_t index, const ChunkRecord& record) {
   if (is_new) page->second.emplace(elements_in(page->first), shape_.records);
   load(*page).set(index % shape_.page_elements(), record);
   changed_ = true;
+  if (shape_.bitmap_size() > 0) changed_pages_.insert(page->first);
 }
 
 void ArrayDataBlock::for_each(std::uint64_t first, FunctionRef<void(std::uint64_t, const ChunkRecord&)> visit) {
   for (auto& page : pages_) load(page).for_each(first + (page.first << shape_.page_bits), visit);
 }
 
+std::set<std::uint64_t> ArrayDataBlock::move() {
+  Allocator& space = file_.space();
+  std::set<std::uint64_t> lacking = std::exchange(stale_pages_, std::exchange(changed_pages_, {}));
+  if (spare_.exists() && !space.is_pinned()) {
+    std::swap(block_, spare_);
+    lacking.insert(stale_pages_.begin(), stale_pages_.end());
+    return lacking;
+  }
+  for (auto& page : pages_) {
+    load(page);
+    lacking.insert(page.first);
+  }
+  const bool keeps_old = shape_.bitmap_size() > 0 && block_.exists() && space.is_published(block_.address);
+  space.release(keeps_old ? std::exchange(spare_, block_) : block_);
+  block_ = space.allocate(block_.size);
+  if (pages_.size() < shape_.pages()) file_.write_zeros(block_);
+  return lacking;
+}
+
 void ArrayDataBlock::write_out(Address header) {
   const bool moved = std::exchange(shape_.prefix.header, header) != header;
   if (!std::exchange(changed_, false) && !moved) return;
+  const std::set<std::uint64_t> lacking = move();
   Buffer bitmap = Buffer::zeroed(shape_.bitmap_size());
-  for (auto& page : pages_) {
-    load(page);
+  for (const auto& page : pages_) {
     if (!bitmap.empty()) bitmap.data()[page.first / 8] |= format::page_bit(page.first);
   }
-  file_.space().release(block_);
-  block_ = file_.space().allocate(block_.size);
-  if (pages_.size() < shape_.pages()) file_.write_zeros(block_);
 
   Encoder out(file_.widths());
   encode(out, shape_.prefix);
@@ -107,11 +128,11 @@ void ArrayDataBlock::write_out(Address header) {
   out.checksum();
   file_.write(block_.address, out.view());
   if (!shape_.is_paged()) return;
-  for (auto& page : pages_) {
+  for (const std::uint64_t page : lacking) {
     out.clear();
-    out.bytes(load(page).bytes());
+    out.bytes(load(*pages_.find(page)).bytes());
     out.checksum();
-    file_.write(block_.address + page_position(page.first), out.view());
+    file_.write(block_.address + page_position(page), out.view());
   }
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "format/array_index.hpp"
 #include "structures/block_loader.hpp"
@@ -29,7 +30,8 @@ class RecordRow {
   Buffer bytes_;
 };
 
-/// A data block of a fixed or an extensible array, loaded a page at a time. It moves at `write_out`.
+/// A data block of a fixed or an extensible array, loaded a page at a time. It moves at `write_out`. A fixed array's
+/// only block can be large, so that one alternates between two places, and only the pages that differ are written.
 class ArrayDataBlock {
  public:
   struct Shape {
@@ -50,6 +52,9 @@ class ArrayDataBlock {
 
   /// A block that is not stored yet has an undefined `address`.
   ArrayDataBlock(Transaction& file, BlockLoader& loader, const Shape& shape, Address address);
+  ArrayDataBlock(const ArrayDataBlock&) = delete;
+  ArrayDataBlock& operator=(const ArrayDataBlock&) = delete;
+  ~ArrayDataBlock();
 
   Extent block() const noexcept { return block_; }
   bool has_changed() const noexcept { return changed_; }
@@ -70,6 +75,8 @@ class ArrayDataBlock {
   std::size_t elements_in(std::uint64_t page) const;
   std::uint64_t page_position(std::uint64_t page) const;
   RecordRow& load(Pages::value_type& page);
+  /// Returns the pages that the new place lacks.
+  std::set<std::uint64_t> move();
 
   Transaction& file_;
   BlockLoader& loader_;
@@ -78,6 +85,10 @@ class ArrayDataBlock {
   /// Those that exist, empty until loaded. A block without pages counts as one.
   Pages pages_;
   bool changed_;
+  std::set<std::uint64_t> changed_pages_;
+  /// Where the block was before, and the pages that have changed since it was.
+  Extent spare_;
+  std::set<std::uint64_t> stale_pages_;
 };
 
 }  // namespace pentad

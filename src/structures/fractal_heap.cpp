@@ -156,11 +156,12 @@ void FractalHeap::remove(Bytes id) {
   changed_ = true;
   const format::HeapId decoded = decode_heap_id(id, header_);
   if (decoded.kind == format::HeapId::Kind::managed) {
-    --header_.managed_count;
+    // After a crash, the header may have stopped counting objects that its owner still has.
+    header_.managed_count -= std::min<std::uint64_t>(header_.managed_count, 1);
     header_.free_space += decoded.size;
   } else if (decoded.kind == format::HeapId::Kind::tiny) {
-    --header_.tiny_count;
-    header_.tiny_size -= decoded.size;
+    header_.tiny_count -= std::min<std::uint64_t>(header_.tiny_count, 1);
+    header_.tiny_size -= std::min<std::uint64_t>(header_.tiny_size, decoded.size);
   } else if (const format::HugeObject object = find_huge(decoded.payload);
              file_.space().is_published(object.stored.address)) {
     removed_.push_back(object);
@@ -177,13 +178,24 @@ void FractalHeap::erase_huge(const format::HugeObject& object) {
   changed_ = true;
 }
 
+void FractalHeap::write_huge_tree() {
+  if (huge_tree_->size() > 0) {
+    header_.huge_tree = huge_tree_->write_out();
+    return;
+  }
+  // libhdf5 deletes an empty tree whenever it closes the heap, and fails if the file is read-only.
+  huge_tree_->for_each_block([&](Extent block, const char*) { file_.space().release(block); });
+  huge_tree_.reset();
+  header_.huge_tree = no_address;
+}
+
 bool FractalHeap::write_out() {
   for (const format::HugeObject& object : unreferenced_) erase_huge(object);
   unreferenced_ = std::exchange(removed_, {});
   if (!std::exchange(changed_, false)) return false;
 
   blocks_.write_out();
-  if (huge_tree_) header_.huge_tree = huge_tree_->write_out();
+  if (huge_tree_) write_huge_tree();
   if (tail_) {
     file_.space().release(std::exchange(tail_record_, {}));
     if (tail_->size > 0) {

@@ -42,6 +42,7 @@ class FractalHeap {
   auto seeking(const format::HugeObject& sought) const;
   void insert_huge(Bytes object, Encoder& id);
   void erase_huge(const format::HugeObject& object);
+  void write_huge_tree();
   std::vector<Extent> free_space_blocks();
   void take_over_free_space();
 
