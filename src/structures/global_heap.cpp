@@ -112,7 +112,7 @@ void GlobalHeap::store_open() {
     const std::size_t behind = open_.published + header_size;
     file_.write(open_.block.address + behind,
                 image.first(std::min(open_.used + header_size, image.size())).subspan(behind));
-    file_.publish(Step::support, open_.block.address + open_.published, image.subspan(open_.published, header_size));
+    file_.publish(Step::collection, open_.block.address + open_.published, image.subspan(open_.published, header_size));
   }
 }
 

@@ -23,6 +23,8 @@ namespace pentad {
 
 /// The order of the in-place writes in one round of a commit.
 enum class Step : std::uint8_t {
+  /// Additions to a global heap collection, which the chunks of an array may point to.
+  collection,
   /// Headers of heaps and arrays, which cannot move since their blocks point back to them. The new version must serve
   /// the old object as well as the new one.
   support,
