@@ -103,8 +103,8 @@ class VectorStep final : public ConversionStep {
         from_(from),
         to_(to),
         cast_(cast),
-        swaps_input_(bits_of(from).order == ByteOrder::big),
-        swaps_output_(bits_of(to).order == ByteOrder::big),
+        swaps_input_(from.size() > 1 && bits_of(from).order == ByteOrder::big),
+        swaps_output_(to.size() > 1 && bits_of(to).order == ByteOrder::big),
         batch_(scratch_size / std::max(from.size(), to.size())) {}
 
   void run(StridedInput from, StridedOutput to, std::size_t count, const ConversionContext& context) const override {
@@ -162,7 +162,7 @@ Step plan_plain_number(const Datatype& from, const Datatype& to, Misfit misfit) 
   const std::optional<Scalar> source = scalar_of(from);
   const std::optional<Scalar> destination = scalar_of(to);
   if (source && destination) {
-    if (*source == *destination && bits_of(from).order == bits_of(to).order) return nullptr;
+    if (*source == *destination && (to.size() == 1 || bits_of(from).order == bits_of(to).order)) return nullptr;
     const CastKernel cast = find_cast_kernel(*source, *destination);
     if (cast != nullptr || *source == *destination) return std::make_shared<VectorStep>(from, to, cast, can_refuse);
   }

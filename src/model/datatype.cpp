@@ -59,7 +59,7 @@ class CommonNodes {
   const Node* find(Kind kind, std::size_t size, ByteOrder order) const noexcept {
     if (size > 8 || !std::has_single_bit(size) || order > ByteOrder::big) return nullptr;
     if (size == 1 && kind == Kind::floating) return nullptr;
-    return &nodes_[index_of(kind, size, size == 1 ? ByteOrder::little : order)];
+    return &nodes_[index_of(kind, size, order)];
   }
 
   const Node* find_equal(const Node& node) const noexcept {
@@ -107,8 +107,6 @@ Datatype::Datatype() noexcept
     : node_(unowned(CommonNodes::instance().find(Kind::unsigned_integer, 1, ByteOrder::little))) {}
 
 Datatype Datatype::checked(Node node) {
-  auto* integer = std::get_if<IntegerType>(&node.layout);
-  if (integer != nullptr && node.size == 1) integer->bits.order = ByteOrder::little;
   if (const Node* common = CommonNodes::instance().find_equal(node)) return Datatype(unowned(common));
   check_type(node);
   return Datatype(std::make_shared<const Node>(std::move(node)));

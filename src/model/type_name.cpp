@@ -14,7 +14,7 @@ const char* order_suffix(ByteOrder order) {
 }
 
 std::string number_name(const char* stem, std::size_t size, const Bits& bits) {
-  std::string name = fmt::format("{}{}{}", stem, 8 * size, order_suffix(bits.order));
+  std::string name = fmt::format("{}{}{}", stem, 8 * size, size > 1 ? order_suffix(bits.order) : "");
   if (bits.offset != 0) return fmt::format("{} ({} bits at {})", name, bits.precision, bits.offset);
   return bits.precision == 8 * size ? name : fmt::format("{} ({} bits)", name, bits.precision);
 }
