@@ -82,7 +82,7 @@ void ElementCopier::copy_reference(ReferenceType::Form form, Bytes in, MutableBy
   if (reference && reference.file.empty()) reference.address = retarget_(reference.address);
   if (!reference) return;
   const std::shared_lock gate = destination_.begin_change();
-  to_heap_.store_reference(reference, form, out);
+  to_heap_.store_loaded_reference(reference, form, out);
 }
 
 }  // namespace pentad

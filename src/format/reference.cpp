@@ -61,13 +61,6 @@ void encode_name(Encoder& out, std::string_view name) {
   out.text(name);
 }
 
-void encode_region(Encoder& out, const Selection& region, Format format) {
-  if (std::ranges::count(region.slices(), Slice::end, &Slice::stop) > 0) {
-    fail(Errc::invalid_argument, "a reference's slices need stops, which Dataset::reference(selection) fills in");
-  }
-  encode(out, region, format);
-}
-
 void encode_revised(Encoder& out, const Reference& reference, FunctionRef<GlobalHeapId(Bytes)> store) {
   if (reference.region && !reference.attribute.empty()) {
     fail(Errc::invalid_argument, "a reference cannot point to both a region and an attribute");
@@ -88,7 +81,7 @@ void encode_revised(Encoder& out, const Reference& reference, FunctionRef<Global
   if (form == Form::revised_attribute) encode_name(body, reference.attribute);
   if (form == Form::revised_region) {
     Encoder region(out.widths());
-    encode_region(region, *reference.region, Format::v1_10);
+    encode(region, *reference.region, Format::v1_10);
     body.u32(region.size());
     body.u32(rank_of(*reference.region));
     body.bytes(region.view());
@@ -123,7 +116,7 @@ void encode(Encoder& out, const Reference& reference, Form form, Format format,
   if (form == Form::object) return out.address(reference.address);
   Encoder body(out.widths());
   body.address(reference.address);
-  encode_region(body, *reference.region, format);
+  encode(body, *reference.region, format);
   encode(out, store(body.view()));
 }
 

@@ -1,5 +1,7 @@
 #include "objects/file_heap.hpp"
 
+#include <algorithm>
+
 #include "format/reference.hpp"
 
 namespace pentad {
@@ -39,6 +41,13 @@ Reference FileHeap::load_reference(Bytes stored, ReferenceType::Form form) {
 }
 
 void FileHeap::store_reference(const Reference& reference, ReferenceType::Form form, MutableBytes stored) {
+  if (reference.region && std::ranges::count(reference.region->slices(), Slice::end, &Slice::stop) > 0) {
+    fail(Errc::invalid_argument, "a reference's slices need stops, which Dataset::reference(selection) fills in");
+  }
+  store_loaded_reference(reference, form, stored);
+}
+
+void FileHeap::store_loaded_reference(const Reference& reference, ReferenceType::Form form, MutableBytes stored) {
   Encoder out(file_.transaction.widths());
   format::encode(out, reference, form, file_.format, [&](Bytes body) { return file_.global_heap.add(body); });
   if (out.size() > stored.size()) fail(Errc::corrupt, "damaged datatype: it is too small for its references");

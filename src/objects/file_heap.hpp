@@ -18,6 +18,8 @@ class FileHeap final : public HeapAccess {
   void store_sequence(Bytes elements, std::size_t count, MutableBytes stored) override;
   Reference load_reference(Bytes stored, ReferenceType::Form form) override;
   void store_reference(const Reference& reference, ReferenceType::Form form, MutableBytes stored) override;
+  /// The same for one that came from `load_reference`, whose region may be unlimited.
+  void store_loaded_reference(const Reference& reference, ReferenceType::Form form, MutableBytes stored);
 
   /// Valid as long as this object.
   Bytes object(format::GlobalHeapId id);

@@ -154,7 +154,9 @@ void ObjectHeader::record_times() { prefix_.times.emplace().fill(static_cast<std
 
 void ObjectHeader::touch() {
   constexpr std::size_t change_time = 2;
-  if (prefix_.times) (*prefix_.times)[change_time] = static_cast<std::uint32_t>(std::time(nullptr));
+  // A new object keeps the times that it was given, which for a copy are those of the original.
+  if (!prefix_.times || !file_.space().is_published(address())) return;
+  (*prefix_.times)[change_time] = static_cast<std::uint32_t>(std::time(nullptr));
 }
 
 void ObjectHeader::for_each_block(BlockVisitor visit) const {
