@@ -51,6 +51,14 @@ struct DatasetOptions {
   bool null = false;
   /// Records the order in which attributes are made, and lists them in that order.
   bool track_order = false;
+  /// Keeps the elements as raw bytes, end to end in these parts of other files, which a write creates if need be. Only
+  /// the first axis can grow. Whatever the files hold counts as written, and bytes past their ends read as zeros.
+  std::vector<ExternalSegment> external;
+  /// Makes the dataset virtual: its elements are those of other datasets, which need not exist yet. Where sources
+  /// overlap the later one counts, and where there is none the fill value does. Readers need HDF5 1.10.
+  std::vector<VirtualSource> sources;
+  /// Makes it virtual even if there are no `sources`.
+  bool is_virtual = false;
 };
 
 /// An n-dimensional array in a file. See `Readable` for reading. Reads run in parallel; a write has the dataset to
@@ -58,7 +66,7 @@ struct DatasetOptions {
 class Dataset final : public Object, public Readable {
  public:
   Datatype type() const override;
-  /// `[0]` if the dataset `is_null`.
+  /// `[0]` if the dataset `is_null`. An unlimited virtual axis reaches as far as the longest of its sources.
   Shape shape() const;
   Shape max_shape() const;
   /// Whether it has a type but no elements at all.
@@ -95,7 +103,8 @@ class Dataset final : public Object, public Readable {
   }
 
   /// Writes data that has the selection's shape, or is flat and has as many elements. If a value does not fit the
-  /// dataset's type, throws `Errc::value_overflow` and writes nothing.
+  /// dataset's type, throws `Errc::value_overflow` and writes nothing. A virtual dataset writes to its sources, and
+  /// refuses elements that have none.
   void write(const Input& data, const Selection& selection = {}) const;
 
   /// Grows `axis` by as much as `data` fills, and writes it there.

@@ -1,6 +1,9 @@
 #include "pentad/dataset.hpp"
 
 #include "api/handles.hpp"
+#include "dataset/external_store.hpp"
+#include "dataset/virtual_store.hpp"
+#include "file/located_dataset.hpp"
 #include "model/selection_forms.hpp"
 #include "model/storage_type.hpp"
 
@@ -25,10 +28,18 @@ format::Dataspace space_of(const Dataset& handle) {
   return Handles::call(handle, [&] { return Handles::dataset(handle).space(); });
 }
 
+/// For a call whose elements may be in other files.
+template <class Action>
+decltype(auto) with_elements(const Dataset& handle, const Action& action) {
+  return Handles::call(handle, [&] { return action(LocatedDataset(Handles::location(handle))); });
+}
+
 }  // namespace
 
 Datatype Dataset::type() const { return Handles::object(*this).element().type; }
-Shape Dataset::shape() const { return space_of(*this).shape; }
+Shape Dataset::shape() const {
+  return with_elements(*this, [](const DatasetAccess& access) { return access.space().shape; });
+}
 Shape Dataset::max_shape() const { return space_of(*this).max_shape; }
 bool Dataset::is_null() const { return space_of(*this).is_null; }
 std::optional<Object> Dataset::named_type() const {
@@ -56,8 +67,20 @@ std::uint64_t Dataset::stored_size() const {
   return once_stored(*this, [](StoredDataset& dataset) { return dataset.stored_size(); });
 }
 
-std::vector<ExternalSegment> Dataset::external_segments() const { return {}; }
-std::vector<VirtualSource> Dataset::virtual_sources() const { return {}; }
+std::vector<ExternalSegment> Dataset::external_segments() const {
+  const ExternalStore* store = Handles::dataset(*this).external_store();
+  return store != nullptr ? store->segments() : std::vector<ExternalSegment>();
+}
+
+std::vector<VirtualSource> Dataset::virtual_sources() const {
+  std::vector<VirtualSource> sources;
+  if (VirtualStore* store = Handles::dataset(*this).virtual_store()) {
+    Handles::call(*this, [&] {
+      for (const Mapping& mapping : store->mappings().list) sources.push_back(mapping.stated());
+    });
+  }
+  return sources;
+}
 
 Reference Dataset::reference(const Selection& selection) const {
   const Shape extent = shape();
@@ -67,7 +90,7 @@ Reference Dataset::reference(const Selection& selection) const {
 }
 
 void Dataset::read_into(const Target& memory, const Selection& selection) const {
-  Handles::call(*this, [&] { Handles::dataset(*this).read(memory, selection); });
+  with_elements(*this, [&](const DatasetAccess& access) { access.read(memory, selection); });
 }
 
 std::shared_ptr<const void> Dataset::map(const Datatype& type, std::size_t alignment, Shape& shape) const {
@@ -90,15 +113,15 @@ std::shared_ptr<const void> Dataset::map(const Datatype& type, std::size_t align
 }
 
 void Dataset::write(const Input& data, const Selection& selection) const {
-  Handles::change(*this, [&] { Handles::dataset(*this).write(data.get(), selection); });
+  with_elements(*this, [&](const DatasetAccess& access) { access.write(data.get(), selection); });
 }
 
 void Dataset::append(const Input& data, std::size_t axis) const {
-  Handles::change(*this, [&] { Handles::dataset(*this).append(data.get(), axis); });
+  with_elements(*this, [&](const DatasetAccess& access) { access.append(data.get(), axis); });
 }
 
 void Dataset::resize(const Shape& shape) const {
-  Handles::change(*this, [&] { Handles::dataset(*this).resize(shape); });
+  with_elements(*this, [&](const DatasetAccess& access) { access.resize(shape); });
 }
 
 std::vector<ChunkInfo> Dataset::stored_chunks() const {

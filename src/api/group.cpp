@@ -25,6 +25,20 @@ ElementType element_for(FileState& file, const Datatype& type, const DatasetOpti
                             : Handles::element_for(file, options.type ? *options.type : type);
 }
 
+/// Elements in other files are reached through a handle, so the dataset is linked before it is filled.
+Dataset write_elsewhere(const Group& group, std::string_view path, const Source& source,
+                        const DatasetOptions& options) {
+  const Datatype type = options.named_type ? options.named_type->as_datatype() : options.type.value_or(source.type);
+  Dataset dataset = group.create_dataset(path, type, shape_as(source, type), options);
+  try {
+    dataset.write(source);
+  } catch (const Error&) {
+    group.remove(path);
+    throw;
+  }
+  return dataset;
+}
+
 }  // namespace
 
 Object Group::object(std::string_view path) const {
@@ -91,6 +105,9 @@ Dataset Group::create_dataset(std::string_view path, const Datatype& type, const
 
 Dataset Group::write(std::string_view path, const Input& data, const DatasetOptions& options) const {
   const Source& source = data.get();
+  if (!options.external.empty() || !options.sources.empty() || options.is_virtual) {
+    return write_elsewhere(*this, path, source, options);
+  }
   const auto make = [&](FileState& file) {
     const ElementType element = element_for(file, source.type, options);
     return new_dataset_header(file, element, shape_as(source, element.type), options);

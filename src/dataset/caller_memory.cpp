@@ -52,6 +52,17 @@ void require_match(const Memory& memory, const Shape& selected, const Shape& arr
   }
 }
 
+/// Resizes the target or checks its size, and returns its first element.
+std::byte* make_room(const Target& target, const Shape& selected, const Shape& array_axes) {
+  if (target.resize == nullptr) {
+    require_match(target, selected, array_axes);
+    return static_cast<std::byte*>(target.data);
+  }
+  Shape whole = selected;
+  whole.append(array_axes);
+  return static_cast<std::byte*>(target.resize(target.data, whole));
+}
+
 struct Box {
   std::uint64_t first = 0;
   /// Empty if the elements are dense.
@@ -153,14 +164,7 @@ void read_into_target(const SelectedElements& selected, const Target& target,
   const Datatype type = as_arrays_like(target.type, selected.type, array_axes);
   const Conversion conversion = target.keeps_gaps ? Conversion::skipping_gaps(selected.type, type, target.misfit)
                                                   : Conversion(selected.type, type, target.misfit);
-  auto* data = static_cast<std::byte*>(target.data);
-  if (target.resize != nullptr) {
-    Shape whole = shape;
-    whole.append(array_axes);
-    data = static_cast<std::byte*>(target.resize(target.data, whole));
-  } else {
-    require_match(target, shape, array_axes);
-  }
+  std::byte* data = make_room(target, shape, array_axes);
   const std::uint64_t count = shape.elements();
   if (count == 0) return;
 
@@ -213,6 +217,36 @@ void read_resident(const SelectedElements& selected, Bytes elements, const Targe
     plan_in_memory(selected.selection, selected.extent, out.strides,
                    [&](const Part& part) { copy_to_memory(part, elements.data(), 0, out.data, out.conversion); });
   });
+}
+
+void read_repeated(const SelectedElements& selected, Bytes element, const Target& target) {
+  const Buffer zeros = Buffer::zeroed(element.empty() ? selected.type.size() : 0);
+  read_into_target(selected, target, [&](const PlainOutput& out) {
+    plan_in_memory(selected.selection, selected.extent, out.strides, [&](const Part& part) {
+      fill_memory(part, element.empty() ? zeros.data() : element.data(), out.data, out.conversion);
+    });
+  });
+}
+
+Target fit_target(const SelectedElements& selected, const Target& target, Datatype& type) {
+  const Shape shape = selected.selection.shape_in(selected.extent);
+  Shape array_axes;
+  type = as_arrays_like(target.type, selected.type, array_axes);
+  return {.type = type,
+          .data = make_room(target, shape, array_axes),
+          .shape = target.part != nullptr ? target.shape : shape,
+          .part = target.part,
+          .arena = target.arena,
+          .misfit = target.misfit,
+          .keeps_gaps = target.keeps_gaps};
+}
+
+Source fit_source(const SelectedElements& selected, const Source& source, Datatype& type) {
+  const Shape shape = selected.selection.shape_in(selected.extent);
+  Shape array_axes;
+  type = as_arrays_like(source.type, selected.type, array_axes);
+  require_match(source, shape, array_axes);
+  return {type, source.data, source.part != nullptr ? source.shape : shape, source.part, source.misfit};
 }
 
 Shape shape_as(const Source& source, const Datatype& type) {

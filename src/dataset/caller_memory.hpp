@@ -40,6 +40,14 @@ void write_from_source(const SelectedElements& selected, const Source& source,
 /// Reads from stored elements that are all in memory, such as an attribute's.
 void read_resident(const SelectedElements& selected, Bytes elements, const Target& target);
 
+/// Reads as if every element were `element`, which is empty for zeros.
+void read_repeated(const SelectedElements& selected, Bytes element, const Target& target);
+
+/// For a caller that passes memory on in pieces. These check it against the selection, resize a target that asks for
+/// it, and return memory that has one element, of `type`, for each one selected.
+Target fit_target(const SelectedElements& selected, const Target& target, Datatype& type);
+Source fit_source(const SelectedElements& selected, const Source& source, Datatype& type);
+
 /// All of a source's elements in the stored form `type`.
 Buffer to_stored(FileState& file, const Datatype& type, const Source& source);
 

@@ -5,7 +5,9 @@
 
 #include "dataset/caller_memory.hpp"
 #include "dataset/chunk_grid.hpp"
+#include "dataset/external_store.hpp"
 #include "dataset/transfer.hpp"
+#include "dataset/virtual_store.hpp"
 #include "filters/pipeline.hpp"
 #include "format/fill_message.hpp"
 #include "format/filter_message.hpp"
@@ -33,8 +35,18 @@ Buffer describe_fill(FileState& file, const Datatype& type, const Fill& fill) {
                       [&] { return to_stored(file, type, {value.type, value.bytes.data()}); });
 }
 
+void require_one_layout(const DatasetOptions& options) {
+  const bool is_virtual = options.is_virtual || !options.sources.empty();
+  if (!is_virtual && options.external.empty()) return;
+  if (!options.chunks.empty() || !options.filters.empty() || options.compact ||
+      (is_virtual && !options.external.empty())) {
+    fail(Errc::invalid_argument, "{} cannot be combined with chunks, filters or another layout",
+         is_virtual ? "virtual sources" : "external storage");
+  }
+}
+
 void add_messages(ObjectHeader& header, Widths widths, const ElementType& element, const format::Dataspace& space,
-                  Bytes fill, const std::vector<Filter>& filters, const format::DataLayout& layout) {
+                  Bytes fill, const std::vector<Filter>& filters, Bytes external, const format::DataLayout& layout) {
   Encoder out(widths);
   const auto add = [&](MessageType type, std::uint8_t flags) {
     header.add({.type = type, .flags = flags, .body = out.view()});
@@ -48,6 +60,10 @@ void add_messages(ObjectHeader& header, Widths widths, const ElementType& elemen
   if (!filters.empty()) {
     format::encode(out, filters);
     add(MessageType::filters, format::MessageFlags::constant);
+  }
+  if (!external.empty()) {
+    out.bytes(external);
+    add(MessageType::external_files, format::MessageFlags::constant);
   }
   encode(out, layout);
   add(MessageType::layout, 0);
@@ -78,6 +94,7 @@ Shape describe_chunks(const format::Dataspace& space, std::size_t element_size, 
 
 ObjectHeader new_dataset_header(FileState& file, const ElementType& element, const Shape& shape,
                                 const DatasetOptions& options) {
+  require_one_layout(options);
   const format::Dataspace space = describe_space(shape, options);
   const Buffer fill = describe_fill(file, element.type, options.fill);
   const std::uint64_t size = checked_multiply(space.shape.elements(), element.type.size(), Errc::out_of_range);
@@ -85,7 +102,11 @@ ObjectHeader new_dataset_header(FileState& file, const ElementType& element, con
   format::DataLayout layout;
   std::vector<Filter> filters;
   Buffer compact;
-  if (!options.chunks.empty() || !options.filters.empty() || space.max_shape != space.shape) {
+  if (options.is_virtual || !options.sources.empty()) {
+    layout = VirtualStore::create(file, space, options.sources);
+  } else if (!options.external.empty()) {
+    layout.size = size;
+  } else if (!options.chunks.empty() || !options.filters.empty() || space.max_shape != space.shape) {
     layout.kind = Layout::chunked;
     layout.chunk = describe_chunks(space, element.type.size(), options);
     layout.element_size = element.type.size();
@@ -105,11 +126,17 @@ ObjectHeader new_dataset_header(FileState& file, const ElementType& element, con
 
   Allocator& allocator = file.transaction.space();
   const Extent slot = allocator.allocate_slot();
+  Extent names;
   try {
+    Encoder external(file.transaction.widths());
+    if (!options.external.empty()) {
+      ExternalStore::create(file.transaction, space, element.type.size(), options.external, names, external);
+    }
     ObjectHeader header(file.transaction, slot, options.track_order);
-    add_messages(header, file.transaction.widths(), element, space, fill, filters, layout);
+    add_messages(header, file.transaction.widths(), element, space, fill, filters, external.view(), layout);
     return header;
   } catch (const Error&) {
+    allocator.release(names);
     allocator.release(slot);
     throw;
   }

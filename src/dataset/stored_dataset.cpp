@@ -5,9 +5,10 @@
 
 #include "dataset/chunk_reader.hpp"
 #include "dataset/chunk_writer.hpp"
-#include "dataset/plan.hpp"
+#include "dataset/external_store.hpp"
 #include "dataset/shrink.hpp"
 #include "dataset/tiled_store.hpp"
+#include "dataset/virtual_store.hpp"
 #include "dataset/write_back.hpp"
 #include "format/fill_message.hpp"
 #include "format/filter_message.hpp"
@@ -34,6 +35,10 @@ StoredDataset::StoredDataset(FileState& file, ObjectHeader&& loaded)
       layout_kind_(layout_.kind),
       array_(open_store(), space_, *this),
       indexed_(layout_kind_ == Layout::chunked ? static_cast<IndexedStore*>(array_.store.get()) : nullptr),
+      external_(layout_kind_ == Layout::contiguous && header().find(MessageType::external_files)
+                    ? static_cast<ExternalStore*>(array_.store.get())
+                    : nullptr),
+      virtual_(layout_kind_ == Layout::virtual_sources ? static_cast<VirtualStore*>(array_.store.get()) : nullptr),
       has_gaps_(has_gaps(element().type)),
       written_shape_(space_.shape) {
   array_.fill = load_fill();
@@ -49,10 +54,12 @@ std::unique_ptr<ChunkStore> StoredDataset::open_store() {
   switch (layout_.kind) {
     case Layout::compact: return open_compact_store(context);
     case Layout::contiguous:
-      if (header().find(MessageType::external_files)) fail(Errc::unsupported, "external storage is not supported");
+      if (const std::optional<Message> message = header().find(MessageType::external_files)) {
+        return std::make_unique<ExternalStore>(context, header().cursor(message->body, "external file list"));
+      }
       return open_contiguous_store(context);
     case Layout::chunked: break;
-    case Layout::virtual_sources: fail(Errc::unsupported, "virtual datasets are not supported");
+    case Layout::virtual_sources: return std::make_unique<VirtualStore>(context, file());
   }
   std::vector<Filter> filters;
   if (const std::optional<Message> message = header().find(MessageType::filters)) {
@@ -107,6 +114,18 @@ void StoredDataset::read(const Target& target, const Selection& selection) {
                    [&](const PlainOutput& out) { read_chunks(array_, selection, out); });
 }
 
+void StoredDataset::require_store_for(const Shape& shape) {
+  if (virtual_ != nullptr) VirtualStore::refuse();
+  if (external_ != nullptr) external_->prepare(shape);
+  array_.store->pipeline().require_encoders();
+}
+
+void StoredDataset::empty_cache() {
+  or_break([&] { WriteBack(array_).drain(); });
+  const std::lock_guard cache_lock(array_.cache);
+  array_.cache.clear();
+}
+
 void StoredDataset::write_checked(const Selection& selection, const PlainInput& in) {
   has_new_elements_ = true;
   has_changed_old_elements_ = has_changed_old_elements_ || !lies_beyond(selection, written_shape_);
@@ -120,7 +139,7 @@ void StoredDataset::write_checked(const Selection& selection, const PlainInput& 
 
 void StoredDataset::write(const Source& source, const Selection& selection) {
   const std::unique_lock lock = begin_write();
-  array_.store->pipeline().require_encoders();
+  require_store_for(space_.shape);
   write_from_source({file(), element().type, space_.shape, selection}, source,
                     [&](const PlainInput& in) { write_checked(selection, in); });
 }
@@ -133,7 +152,7 @@ void StoredDataset::read_stored(const Selection& selection, MutableBytes out) {
 
 void StoredDataset::write_stored(const Selection& selection, Bytes elements) {
   const std::unique_lock lock = begin_write();
-  array_.store->pipeline().require_encoders();
+  require_store_for(space_.shape);
   write_checked(selection, {Conversion::copying(element().type.size()), elements.data()});
 }
 
@@ -146,7 +165,6 @@ void StoredDataset::set_fill(const Message& message) {
 
 void StoredDataset::append(const Source& source, std::size_t axis) {
   const std::unique_lock lock = begin_write();
-  array_.store->pipeline().require_encoders();
   if (axis >= space_.shape.rank()) fail(Errc::invalid_argument, "the dataset has no axis {} to append along", axis);
   const Shape given = shape_as(source, element().type);
   Shape grown = space_.shape;
@@ -156,6 +174,9 @@ void StoredDataset::append(const Source& source, std::size_t axis) {
   const std::uint64_t added = given.rank() == grown.rank() ? given[axis] : divide_up(given.elements(), layer);
   grown[axis] = checked_add(space_.shape[axis], added, Errc::out_of_range);
   require_growable_to(grown);
+  require_store_for(grown);
+  // The last tile of data in one piece ends where the dataset does.
+  if (external_ != nullptr) empty_cache();
 
   SmallVector<Slice, 4> slices;
   slices.resize(axis);
@@ -174,11 +195,17 @@ void StoredDataset::append(const Source& source, std::size_t axis) {
 
 void StoredDataset::require_growable_to(const Shape& shape) const {
   if (shape == space_.shape) return;
-  if (indexed_ == nullptr)
+  if (indexed_ == nullptr && external_ == nullptr && virtual_ == nullptr)
     fail(Errc::invalid_argument, "only a dataset with chunks or a max_shape can change its shape");
   if (!std::ranges::equal(shape, space_.max_shape, std::less_equal()) || std::ranges::count(shape, unlimited) > 0) {
     fail(Errc::out_of_range, "the shape {} does not fit the maximum shape {}", to_string(shape),
          to_string(space_.max_shape));
+  }
+  if (external_ != nullptr && !std::equal(shape.begin() + 1, shape.end(), space_.shape.begin() + 1)) {
+    fail(Errc::invalid_argument, "external storage can change only along the first axis");
+  }
+  if (virtual_ != nullptr && !std::ranges::equal(shape, virtual_->mappings().least_shape, std::greater_equal())) {
+    fail(Errc::out_of_range, "the shape {} would cut off some of its sources", to_string(shape));
   }
   checked_multiply(shape.elements(), element().type.size(), Errc::out_of_range);
 }
@@ -187,46 +214,22 @@ void StoredDataset::resize(const Shape& shape) {
   const std::unique_lock lock = begin_write();
   require_growable_to(shape);
   if (shape == space_.shape) return;
-  const bool shrinks = !std::ranges::equal(shape, space_.shape, std::greater_equal());
-  if (shrinks) array_.store->pipeline().require_encoders();
-  or_break([&] {
-    indexed_->prepare_write(false, {});
-    if (!shrinks) return;
-    WriteBack(array_).drain();
-    {
-      const std::lock_guard cache_lock(array_.cache);
-      array_.cache.clear();
-    }
-    has_new_elements_ = has_changed_old_elements_ = true;
-    cut_down(array_, *indexed_, shape);
-  });
+  if (external_ != nullptr) {
+    require_store_for(shape);
+    empty_cache();
+  } else if (indexed_ != nullptr) {
+    const bool shrinks = !std::ranges::equal(shape, space_.shape, std::greater_equal());
+    if (shrinks) require_store_for(shape);
+    or_break([&] {
+      indexed_->prepare_write(false, {});
+      if (!shrinks) return;
+      empty_cache();
+      has_new_elements_ = has_changed_old_elements_ = true;
+      cut_down(array_, *indexed_, shape);
+    });
+  }
   space_.shape = shape;
   has_new_shape_ = true;
-}
-
-IndexedStore& StoredDataset::require_chunked() const {
-  if (indexed_ == nullptr) fail(Errc::invalid_argument, "the dataset is not chunked");
-  return *indexed_;
-}
-
-void StoredDataset::write_raw_chunk(const Shape& origin, Bytes bytes, std::uint32_t filter_mask) {
-  const std::unique_lock lock = begin_write();
-  IndexedStore& store = require_chunked();
-  const Shape chunk = store.grid().chunk_at(origin, space_.shape);
-  if (store.is_filtered() ? bytes.empty() || bytes.size() > store.largest_stored_chunk()
-                          : bytes.size() != store.chunk_size()) {
-    fail(Errc::invalid_argument, "{} bytes cannot be a stored chunk of {} bytes", bytes.size(), store.chunk_size());
-  }
-  has_new_elements_ = true;
-  has_changed_old_elements_ |= store.grid().elements_inside(chunk, written_shape_) > 0;
-  or_break([&] {
-    store.prepare_write(false, {});
-    std::unique_lock cache_lock(array_.cache);
-    if (CachedChunk* entry = array_.cache.find(chunk)) array_.cache.drop(*entry);
-    const Extent extent = store.place(chunk, bytes.size(), store.is_filtered() ? filter_mask : 0);
-    cache_lock.unlock();
-    store.write(extent.address, {&bytes, 1});
-  });
 }
 
 void StoredDataset::drain() {
@@ -238,108 +241,6 @@ void StoredDataset::write_out(bool once_unlinked) {
   const std::lock_guard lock(access_);
   or_break([&] { WriteBack(array_).drain(); });
   StoredObject::write_out(once_unlinked);
-}
-
-std::uint64_t StoredDataset::stored_size() {
-  const std::shared_lock lock = begin_read();
-  const std::lock_guard cache_lock(array_.cache);
-  return array_.store->stored_size();
-}
-
-std::vector<ChunkInfo> StoredDataset::stored_chunks() {
-  const std::shared_lock lock = begin_read();
-  const std::lock_guard cache_lock(array_.cache);
-  IndexedStore& store = require_chunked();
-  std::vector<ChunkInfo> chunks;
-  store.for_each([&](ChunkCoordinates chunk, const ChunkRecord& record) {
-    if (store.grid().elements_inside(chunk, space_.shape) == 0) return;
-    chunks.push_back({store.grid().origin_of(chunk), file().transaction.superblock().base + record.extent.address,
-                      record.extent.size, record.filter_mask});
-  });
-  const auto in_order = [](const ChunkInfo& a, const ChunkInfo& b) {
-    return std::ranges::lexicographical_compare(a.origin, b.origin);
-  };
-  if (!std::ranges::is_sorted(chunks, in_order)) std::ranges::sort(chunks, in_order);
-  return chunks;
-}
-
-std::optional<RawChunk> StoredDataset::read_raw_chunk(const Shape& origin) {
-  const std::shared_lock lock = begin_read();
-  IndexedStore& store = require_chunked();
-  std::unique_lock cache_lock(array_.cache);
-  const std::optional<ChunkRecord> record = store.locate(store.grid().chunk_at(origin, space_.shape));
-  cache_lock.unlock();
-  if (!record) return std::nullopt;
-  RawChunk chunk{Buffer(record->extent.size), record->filter_mask};
-  const MutableBytes bytes = chunk.bytes;
-  store.read(record->extent.address, {&bytes, 1});
-  return chunk;
-}
-
-bool StoredDataset::read_raw_chunks(std::span<const ChunkInfo> chunks, MutableBytes out) {
-  const std::shared_lock lock = begin_read();
-  IndexedStore& store = require_chunked();
-  std::vector<Extent> runs;
-  std::unique_lock cache_lock(array_.cache);
-  for (const ChunkInfo& chunk : chunks) {
-    const std::optional<ChunkRecord> record = store.locate(store.grid().chunk_at(chunk.origin, space_.shape));
-    if (!record || record->extent.size != chunk.size || record->filter_mask != chunk.filter_mask) return false;
-    if (runs.empty() || runs.back().end() != record->extent.address) runs.push_back({record->extent.address, 0});
-    runs.back().size += chunk.size;
-  }
-  cache_lock.unlock();
-  for (const Extent run : runs) {
-    const MutableBytes part = out.first(run.size);
-    store.read(run.address, {&part, 1});
-    out = out.subspan(run.size);
-  }
-  return true;
-}
-
-Extent StoredDataset::plain_extent(Shape& shape) {
-  const std::shared_lock lock = begin_read();
-  const std::lock_guard cache_lock(array_.cache);
-  shape = space_.shape;
-  if (shape.elements() == 0) return {0, 0};
-  const bool is_in_file = layout() == Layout::chunked || (layout() == Layout::contiguous && !has_external_storage_);
-  if (!is_in_file || array_.store->is_filtered()) {
-    fail(Errc::unsupported,
-         "only unfiltered contiguous or chunked data in the file itself can be viewed, so read it instead");
-  }
-  const std::size_t size = element().type.size();
-  Extent all{no_address, shape.elements() * size};
-  plan({Selection(), shape, array_.store->grid()}, [&](const Batch& batch) {
-    for (std::size_t index = 0; index < batch.size(); ++index) {
-      const Part part = batch[index];
-      const std::optional<ChunkRecord> record = array_.store->locate(part.chunk);
-      if (record && !all.exists()) all.address = record->extent.address;
-      if (!record || !part.is_one_run() || record->extent.address != all.address + part.pieces[0].memory * size) {
-        fail(Errc::unsupported, "the elements are not all stored, in order and in one piece, so read them instead");
-      }
-    }
-  });
-  return all;
-}
-
-void StoredDataset::set_cache(const CacheSettings& settings) {
-  const std::lock_guard lock(array_.cache);
-  array_.cache.set_settings(settings);
-}
-
-CacheSettings StoredDataset::cache_settings() {
-  const std::lock_guard lock(array_.cache);
-  return array_.cache.settings();
-}
-
-CacheCounters StoredDataset::cache_counters() {
-  const std::lock_guard lock(array_.cache);
-  return array_.cache.counters();
-}
-
-bool StoredDataset::is_tidy() {
-  const std::shared_lock lock = begin_read();
-  const std::lock_guard cache_lock(array_.cache);
-  return indexed_ == nullptr || indexed_->is_tidy();
 }
 
 void StoredDataset::for_each_block(BlockVisitor visit) {

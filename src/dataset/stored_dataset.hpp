@@ -13,8 +13,12 @@
 
 namespace pentad {
 
+class ExternalStore;
+class VirtualStore;
+
 /// A dataset's elements. Reads share the dataset and a write has it alone, so no read can see space that is being
-/// released. Its locks are taken in this order: access, the header's, the cache's.
+/// released. Its locks are taken in this order: access, the header's, the cache's. Elements in other files are reached
+/// through a `DatasetAccess`.
 class StoredDataset final : public StoredObject, private DirtyChunkOwner {
  public:
   StoredDataset(FileState& file, ObjectHeader&& header);
@@ -26,6 +30,10 @@ class StoredDataset final : public StoredObject, private DirtyChunkOwner {
   const std::vector<Filter>& filters() const noexcept { return array_.store->pipeline().filters(); }
   /// One stored element, or empty for zeros.
   Bytes fill() const noexcept { return array_.fill; }
+  /// Null unless the dataset has that kind of storage.
+  ExternalStore* external_store() const noexcept { return external_; }
+  VirtualStore* virtual_store() const noexcept { return virtual_; }
+  bool runs_on_any_thread() const { return array_.store->runs_on_any_thread(); }
 
   void read(const Target& target, const Selection& selection);
   void write(const Source& source, const Selection& selection);
@@ -71,6 +79,9 @@ class StoredDataset final : public StoredObject, private DirtyChunkOwner {
   std::unique_lock<SharedMutex> begin_write();
   IndexedStore& require_chunked() const;
   void require_growable_to(const Shape& shape) const;
+  /// Throws, before anything has changed, if the store cannot take the elements of `shape`.
+  void require_store_for(const Shape& shape);
+  void empty_cache();
   void write_checked(const Selection& selection, const PlainInput& in);
   /// Runs part of a change that cannot be undone. If it throws, the elements can no longer be trusted.
   void or_break(FunctionRef<void()> change);
@@ -82,13 +93,14 @@ class StoredDataset final : public StoredObject, private DirtyChunkOwner {
   /// Taken only in a writable file.
   SharedMutex access_;
   bool file_is_writable_ = file().transaction.is_writable();
-  bool has_external_storage_ = false;
   format::Dataspace space_;
   format::DataLayout layout_;
   Layout layout_kind_;
   ChunkedArray array_;
   /// The store, if the layout is chunked.
   IndexedStore* indexed_;
+  ExternalStore* external_;
+  VirtualStore* virtual_;
   bool has_gaps_;
   bool is_broken_ = false;
 

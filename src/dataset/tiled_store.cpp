@@ -118,9 +118,8 @@ class CompactStore final : public TiledStore {
 
 }  // namespace
 
-TiledStore::TiledStore(const StoreContext& context)
-    : ChunkStore(ChunkGrid::tiling(context.space.shape, context.type.size()), context.type.size()),
-      shape_(context.space.shape) {}
+TiledStore::TiledStore(const StoreContext& context, const Shape& largest)
+    : ChunkStore(ChunkGrid::tiling(largest, context.type.size()), context.type.size()), shape_(context.space.shape) {}
 
 std::optional<ChunkRecord> TiledStore::locate(ChunkCoordinates tile) {
   if (start() == no_address) return std::nullopt;

@@ -7,7 +7,9 @@ namespace pentad {
 /// Elements that are stored in one piece, divided into tiles.
 class TiledStore : public ChunkStore {
  public:
-  explicit TiledStore(const StoreContext& context);
+  explicit TiledStore(const StoreContext& context) : TiledStore(context, context.space.shape) {}
+  /// The tiles suit `largest`, which differs from the dataset's shape on the first axis at most.
+  TiledStore(const StoreContext& context, const Shape& largest);
 
   std::optional<ChunkRecord> locate(ChunkCoordinates tile) final;
 

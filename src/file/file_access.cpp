@@ -10,8 +10,11 @@
 namespace pentad {
 namespace {
 
-/// Few, so that thousands of linked files fit under a low limit on descriptors.
-constexpr std::size_t most_idle_others = 8;
+/// The files that others name are kept open for the next call, within a share of the process's descriptors.
+constexpr std::size_t least_kept_by_each = 2;
+constexpr std::uint64_t most_kept_by_all = 256;
+constexpr std::uint64_t descriptors_per_kept = 4;
+std::atomic<std::size_t> kept_others = 0;
 
 using Handler = std::function<void(const Error&)>;
 
@@ -118,6 +121,7 @@ void FileAccess::close() {
       failure = std::current_exception();
     }
   }
+  kept_others -= others_.size();
   others_.clear();
   with_context([&] { return name_; }, [&] { shared_->leave(writable_); });
   if (failure) std::rethrow_exception(failure);
@@ -149,7 +153,6 @@ std::vector<std::filesystem::path> FileAccess::places_of(std::string_view name, 
   }
   if (is_on_disk_) places.push_back(folder() / sought);
   places.push_back(sought);
-  if (is_on_disk_) places.push_back(real_path(std::filesystem::path(working_folder_) / name_).parent_path() / sought);
   return places;
 }
 
@@ -167,6 +170,21 @@ std::shared_ptr<FileAccess> FileAccess::open_at(const std::filesystem::path& pat
   return open(path, Mode::read, options);
 }
 
+void FileAccess::drop_idle_others() {
+  if (others_.size() < least_kept_by_each) return;
+  const std::uint64_t most = std::min(descriptor_limit() / descriptors_per_kept, most_kept_by_all);
+  while (others_.size() >= least_kept_by_each && kept_others >= most) {
+    // One that may have been written stays until it has no handles, and is closed here so that a failure is heard.
+    const auto idle = std::ranges::find_if(
+        others_, [](const auto& entry) { return !entry.second->writable_ || entry.second.use_count() == 1; });
+    if (idle == others_.end()) return;
+    const std::shared_ptr<FileAccess> other = std::move(idle->second);
+    others_.erase(idle);
+    --kept_others;
+    if (other->writable_) other->close();
+  }
+}
+
 std::shared_ptr<FileAccess> FileAccess::open_other(std::string_view name, const char* prefix_variable, bool may_write) {
   const std::string key = fmt::format("{} {}", prefix_variable, name);
   const std::lock_guard lock(others_mutex_);
@@ -175,22 +193,23 @@ std::shared_ptr<FileAccess> FileAccess::open_other(std::string_view name, const 
     std::rotate(found, found + 1, others_.end());
     return others_.back().second;
   }
-  if (others_.size() >= most_idle_others) {
-    // One that may have been written stays until it has no handles, and is closed here so that a failure is heard.
-    const auto idle = std::ranges::find_if(
-        others_, [](const auto& entry) { return !entry.second->writable_ || entry.second.use_count() == 1; });
-    if (idle != others_.end()) {
-      const std::shared_ptr<FileAccess> other = std::move(idle->second);
-      others_.erase(idle);
-      if (other->writable_) other->close();
-    }
-  }
-  for (const std::filesystem::path& place : places_of(name, prefix_variable)) {
+  drop_idle_others();
+  const auto open_from = [&](const std::filesystem::path& place) {
     try {
-      return others_.emplace_back(key, open_at(place, may_write)).second;
+      others_.emplace_back(key, open_at(place, may_write));
     } catch (const Error& error) {
       if (error.code() != Errc::not_found) throw;
+      return false;
     }
+    ++kept_others;
+    return true;
+  };
+  const std::vector<std::filesystem::path> places = places_of(name, prefix_variable);
+  if (std::ranges::any_of(places, open_from)) return others_.back().second;
+  // The last place, beside the file that a symbolic link led to, takes several system calls to work out.
+  if (is_on_disk_ &&
+      open_from(real_path(std::filesystem::path(working_folder_) / name_).parent_path() / places.back())) {
+    return others_.back().second;
   }
   fail(Errc::not_found, "it needs the file {}, which is missing", name);
 }

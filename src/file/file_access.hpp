@@ -75,6 +75,7 @@ class FileAccess {
   std::vector<std::filesystem::path> places_of(std::string_view name, const char* prefix_variable) const;
   std::shared_ptr<FileAccess> open_at(const std::filesystem::path& path, bool may_write) const;
   std::vector<std::shared_ptr<FileAccess>> writable_others();
+  void drop_idle_others();
 
   std::shared_ptr<SharedFile> shared_;
   OpenFile& file_;

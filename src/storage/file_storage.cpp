@@ -4,6 +4,7 @@
 #include <linux/magic.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <sys/vfs.h>
@@ -72,6 +73,12 @@ std::uint64_t transfer(std::uint64_t offset, std::span<const Part> parts, const 
 std::string working_folder() {
   std::array<char, PATH_MAX> room;
   return getcwd(room.data(), room.size()) != nullptr ? room.data() : "";
+}
+
+std::uint64_t descriptor_limit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return limit.rlim_cur;
 }
 
 std::filesystem::path real_path(const std::filesystem::path& path) {

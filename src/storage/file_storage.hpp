@@ -19,6 +19,8 @@ struct FileIdentity {
 
 /// The process's working folder, or nothing if it has been removed.
 std::string working_folder();
+/// How many files the process may have open.
+std::uint64_t descriptor_limit();
 /// The path with its symbolic links followed, or unchanged if it leads nowhere.
 std::filesystem::path real_path(const std::filesystem::path& path);
 
