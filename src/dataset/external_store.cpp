@@ -82,7 +82,12 @@ void ExternalStore::create(Transaction& file, const format::Dataspace& space, st
     const std::uint64_t room = ends_of(segments).back();
     if (room < size) fail(invalid, "the external segments hold {} of the dataset's {} bytes", room, size);
   }
+  record(file, segments, heap, out);
+  for (const ExternalSegment& segment : segments) file.external_files().trust(segment.file);
+}
 
+void ExternalStore::record(Transaction& file, const std::vector<ExternalSegment>& segments, Extent& heap,
+                           Encoder& out) {
   Encoder names(file.widths());
   format::encode_external_names(names, segments);
   const std::size_t header_size = format::local_heap_header_size(file.widths());
@@ -92,7 +97,6 @@ void ExternalStore::create(Transaction& file, const format::Dataspace& space, st
   block.bytes(names.view());
   file.write(heap.address, block.view());
   format::encode_external_segments(out, segments, heap.address);
-  for (const ExternalSegment& segment : segments) file.external_files().trust(segment.file);
 }
 
 void ExternalStore::admit(const Path& folder, const FileOptions& options) {

@@ -19,6 +19,8 @@ class ExternalStore final : public TiledStore {
   /// message to `out`.
   static void create(Transaction& file, const format::Dataspace& space, std::size_t element_size,
                      const std::vector<ExternalSegment>& segments, Extent& heap, Encoder& out);
+  /// The same with no checks and no trust, for names that came from a file.
+  static void record(Transaction& file, const std::vector<ExternalSegment>& segments, Extent& heap, Encoder& out);
 
   const std::vector<ExternalSegment>& segments() const noexcept { return segments_; }
 

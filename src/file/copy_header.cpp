@@ -3,10 +3,14 @@
 #include <limits>
 #include <utility>
 
+#include "dataset/external_store.hpp"
 #include "dataset/new_dataset.hpp"
+#include "dataset/virtual_store.hpp"
 #include "format/fill_message.hpp"
 #include "format/filter_message.hpp"
 #include "format/link_message.hpp"
+#include "format/virtual_sources.hpp"
+#include "objects/file_heap.hpp"
 #include "objects/header_details.hpp"
 
 namespace pentad {
@@ -70,9 +74,6 @@ class HeaderCopier {
   }
 
   void describe_dataset(StoredDataset& source) {
-    if (source.layout() == Layout::virtual_sources || original_.find(MessageType::external_files)) {
-      fail(Errc::unsupported, "a dataset whose elements are in other files cannot be copied");
-    }
     const format::Dataspace space = source.space();
     encode(out_, space);
     add(MessageType::dataspace, 0);
@@ -91,8 +92,9 @@ class HeaderCopier {
       case Layout::compact: layout.compact = compact = Buffer::zeroed(size_of(space)); break;
       case Layout::contiguous: layout.size = size_of(space); break;
       case Layout::chunked: describe_chunking(source, space, chunking, fill, layout); break;
-      case Layout::virtual_sources: break;
+      case Layout::virtual_sources: describe_sources(*source.virtual_store(), layout); break;
     }
+    if (const ExternalStore* store = source.external_store()) describe_segments(*store);
     encode(out_, layout);
     add(MessageType::layout, 0);
   }
@@ -139,6 +141,27 @@ class HeaderCopier {
     }
   }
 
+  void describe_sources(const VirtualStore& store, format::DataLayout& layout) const {
+    layout.version = 4;
+    if (store.heap_id().collection == 0) return;
+    FileHeap heap(copy_.source.file());
+    Encoder list(out_.widths());
+    format::encode(list, format::decode_virtual_sources(
+                             original_.cursor(heap.object(store.heap_id()), "list of virtual sources")));
+    const format::GlobalHeapId id = copy_.destination.global_heap.add(list.view());
+    layout.address = id.collection;
+    layout.heap_index = id.index;
+  }
+
+  void describe_segments(const ExternalStore& store) {
+    if (!copy_.element.type.is_plain() && &copy_.source.file() != &copy_.destination) {
+      fail(Errc::unsupported, "its elements are in external files, and hold addresses that only its own file knows");
+    }
+    Extent names;
+    ExternalStore::record(copy_.destination.transaction, store.segments(), names, out_);
+    add(MessageType::external_files, Flags::constant);
+  }
+
   const HeaderCopy& copy_;
   const ObjectHeader original_;
   ObjectHeader header_;
@@ -148,7 +171,9 @@ class HeaderCopier {
 
 }  // namespace
 
-bool holds_its_elements(const StoredDataset& dataset) { return dataset.layout() != Layout::virtual_sources; }
+bool holds_its_elements(const StoredDataset& dataset) {
+  return dataset.virtual_store() == nullptr && dataset.external_store() == nullptr;
+}
 
 ObjectHeader copy_header(const HeaderCopy& copy) { return HeaderCopier(copy).run(); }
 
