@@ -96,8 +96,10 @@ void IndexedStore::discard(ChunkCoordinates chunk) {
 
 std::uint64_t IndexedStore::stored_size() {
   std::uint64_t total = 0;
+  // An implicit index has room up to the maximum shape, which libhdf5 does not count.
+  const bool has_spare_room = context_.layout.index == format::IndexKind::implicit;
   for_each([&](ChunkCoordinates chunk, const ChunkRecord& record) {
-    if (grid().elements_inside(chunk, context_.space.shape) != 0) total += record.extent.size;
+    if (!has_spare_room || grid().elements_inside(chunk, context_.space.shape) != 0) total += record.extent.size;
   });
   return total;
 }
