@@ -92,7 +92,7 @@ Dtype text(std::size_t size, Charset charset) {
   return {Datatype::fixed_string(size, StringPadding::null_padded, charset), type_string({}, 'S', size)};
 }
 
-/// h5py stores dates and durations as opaque, under a tag such as `NUMPY:<M8[s]`.
+/// h5py stores dates, durations and sometimes strings as opaque, under a tag such as `NUMPY:<M8[s]`.
 Dtype opaque(const Datatype& stored) {
   const std::string& tag = stored.as<OpaqueType>()->tag;
   for (const char* kind : {"<M8", ">M8", "<m8", ">m8"}) {
@@ -101,7 +101,7 @@ Dtype opaque(const Datatype& stored) {
       if (stored.size() == 8 && tag == "NUMPY:" + time) return {stored, "'" + time + "'"};
     }
   }
-  return {stored, type_string({}, 'V', stored.size())};
+  return {stored, type_string({}, tag == fmt::format("NUMPY:|S{}", stored.size()) ? 'S' : 'V', stored.size())};
 }
 
 std::string tuple(const Shape& shape) {

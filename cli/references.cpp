@@ -38,14 +38,19 @@ std::string point_list(const Selection::Points& points) {
 }  // namespace
 
 const std::string* References::path_of(const Reference& reference) {
-  if (!reference.file.empty()) return nullptr;
-  if (paths_.empty()) {
-    walk(File(owner_.file_name()), "/", [&](const Entry& entry) {
-      if (entry.link.kind == Link::Kind::hard) paths_.try_emplace(entry.link.address, entry.path);
+  const auto [place, is_new] = paths_.try_emplace(reference.file);
+  Paths& paths = place->second;
+  if (is_new) {
+    std::string ignored;
+    attempt(ignored, [&] {
+      const File file((reference.file.empty() ? owner_ : owner_.follow(reference)).file_name());
+      walk(file, "/", [&](const Entry& entry) {
+        if (entry.link.kind == Link::Kind::hard) paths.try_emplace(entry.link.address, entry.path);
+      });
     });
   }
-  const auto found = paths_.find(reference.address);
-  return found != paths_.end() ? &found->second : nullptr;
+  const auto found = paths.find(reference.address);
+  return found != paths.end() ? &found->second : nullptr;
 }
 
 std::optional<std::uint64_t> References::count_selected(const Reference& reference) const {

@@ -19,13 +19,16 @@ class References {
   void append_json(std::string& out, const Reference& reference);
 
  private:
-  /// Null if the target is in another file, or no link leads to it.
+  using Paths = std::unordered_map<std::uint64_t, std::string>;
+
+  /// Null if no link leads to the target, or its file cannot be opened.
   const std::string* path_of(const Reference& reference);
   /// Unset if the target cannot be read.
   std::optional<std::uint64_t> count_selected(const Reference& reference) const;
 
   Object owner_;
-  std::unordered_map<std::uint64_t, std::string> paths_;
+  /// By `Reference::file`.
+  std::unordered_map<std::string, Paths> paths_;
 };
 
 }  // namespace pentad::cli
