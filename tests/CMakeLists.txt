@@ -12,3 +12,7 @@ foreach(layer IN LISTS layers)
     add_test(NAME ${name} COMMAND ${name}_test)
   endif()
 endforeach()
+
+if(TARGET pentad_commands)
+  add_subdirectory(interop)
+endif()

@@ -1,0 +1,3 @@
+find_package(nlohmann_json REQUIRED)
+add_executable(interop_reader reader.cpp)
+target_link_libraries(interop_reader PRIVATE pentad_commands nlohmann_json::nlohmann_json)
