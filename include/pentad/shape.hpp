@@ -36,7 +36,16 @@ class Shape : public SmallVector<std::uint64_t, 4> {
   std::size_t rank() const noexcept { return size(); }
 
   /// The product of the extents. Throws `Errc::out_of_range` if it does not fit in 64 bits.
-  std::uint64_t elements() const;
+  std::uint64_t elements() const {
+    std::uint64_t product = 1;
+    for (const std::uint64_t extent : *this) {
+      if (__builtin_mul_overflow(product, extent, &product)) return elements_despite_overflow();
+    }
+    return product;
+  }
+
+ private:
+  std::uint64_t elements_despite_overflow() const;
 };
 
 namespace detail {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstring>
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 namespace pentad {
 
@@ -28,7 +28,7 @@ class SmallVector {
   SmallVector& operator=(const SmallVector& other) {
     if (this == &other) return *this;
     if (is_inline() && other.is_inline()) {
-      copy_room(other);
+      copy_inline(other);
       size_ = other.size_;
     } else {
       clear();
@@ -60,7 +60,13 @@ class SmallVector {
   void clear() noexcept { size_ = 0; }
   void pop_back() noexcept { --size_; }
   void push_back(T value) { *extend(1) = value; }
-  void append(std::span<const T> values) { std::ranges::copy(values, extend(values.size())); }
+  void append(std::span<const T> values) {
+    if (Inline > 8) {
+      std::ranges::copy(values, extend(values.size()));
+    } else {
+      for (const T& value : values) push_back(value);
+    }
+  }
   void resize(std::size_t size, T value = {}) {
     if (size <= size_) size_ = size;
     while (size_ < size) push_back(value);
@@ -92,20 +98,21 @@ class SmallVector {
     capacity_ = capacity;
   }
   void release() noexcept {
-    if (!is_inline()) std::allocator<T>().deallocate(data_, capacity_);
+    if (!is_inline()) free_heap();
   }
-  /// Copying all of it, set or not, is a few fixed moves where copying the values would be a call.
-  void copy_room(const SmallVector& other) noexcept {
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#endif
-    std::memcpy(room_.data(), other.room_.data(), sizeof room_);
-#pragma GCC diagnostic pop
+  [[gnu::noinline]] void free_heap() noexcept { std::allocator<T>().deallocate(data_, capacity_); }
+  void copy_inline(const SmallVector& other) noexcept {
+    if constexpr (Inline > 8) {
+      std::copy_n(other.data_, other.size_, inline_data());
+    } else {
+      // One by one: a call would cost more, and so would a wide load of values that were just stored singly.
+      [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+        (void)((Index < other.size_ && (inline_data()[Index] = other.data_[Index], true)) && ...);
+      }(std::make_index_sequence<Inline>());
+    }
   }
   void take(SmallVector& other) noexcept {
-    copy_room(other);
+    if (other.is_inline()) copy_inline(other);
     data_ = other.is_inline() ? inline_data() : other.data_;
     size_ = other.size_;
     capacity_ = other.capacity_;

@@ -1,6 +1,6 @@
 #include "base/checksum.hpp"
 
-#include <array>
+#include <algorithm>
 #include <bit>
 
 #include "base/bytes.hpp"
@@ -25,13 +25,10 @@ std::uint32_t lookup3(Bytes bytes) noexcept {
   std::uint32_t c = a;
   if (bytes.empty()) return c;
 
-  const auto absorb = [&](const std::byte* block) {
-    a += load_unaligned<std::uint32_t>(block);
-    b += load_unaligned<std::uint32_t>(block + 4);
-    c += load_unaligned<std::uint32_t>(block + 8);
-  };
   for (; bytes.size() > block_size; bytes = bytes.subspan(block_size)) {
-    absorb(bytes.data());
+    a += load_unaligned<std::uint32_t>(bytes.data());
+    b += load_unaligned<std::uint32_t>(&bytes[4]);
+    c += load_unaligned<std::uint32_t>(&bytes[8]);
     mix_step(a, b, c, 4);
     mix_step(b, c, a, 6);
     mix_step(c, a, b, 8);
@@ -39,9 +36,12 @@ std::uint32_t lookup3(Bytes bytes) noexcept {
     mix_step(b, c, a, 19);
     mix_step(c, a, b, 4);
   }
-  std::array<std::byte, block_size> last{};
-  copy_bytes(bytes, last.data());
-  absorb(last.data());
+  const auto word_at = [&](std::size_t offset) {
+    return offset < bytes.size() ? load_uint(&bytes[offset], std::min<std::size_t>(bytes.size() - offset, 4)) : 0;
+  };
+  a += static_cast<std::uint32_t>(word_at(0));
+  b += static_cast<std::uint32_t>(word_at(4));
+  c += static_cast<std::uint32_t>(word_at(8));
   final_step(c, b, 14);
   final_step(a, c, 11);
   final_step(b, a, 25);

@@ -12,13 +12,16 @@ namespace {
 /// Looking at a few caches in turn finds a chunk that is nearly the oldest, at a cost that does not grow with their
 /// number.
 constexpr std::size_t caches_sampled = 8;
+/// If those have nothing to give.
+constexpr std::size_t most_caches_searched = 1024;
 
 /// Locks the next few caches in turn, and returns the one with the highest `score` above `best`, still locked.
 template <class Score>
 std::unique_lock<ChunkCache> sample(CacheBudget::Members& members, const ChunkCache* own, double best,
                                     const Score& score) {
   std::unique_lock<ChunkCache> winner;
-  for (std::size_t left = std::min(members.size(), caches_sampled); left > 0; --left) {
+  for (std::size_t seen = 0; seen < std::min(members.size(), best > 0 ? caches_sampled : most_caches_searched);
+       ++seen) {
     members.splice(members.end(), members, members.begin());
     if (members.back() == own) continue;
     std::unique_lock candidate(*members.back(), std::try_to_lock);
@@ -75,6 +78,7 @@ CacheBudget::Members::iterator CacheBudget::join(ChunkCache& cache) {
 
 void CacheBudget::leave(Members::iterator membership) {
   const std::lock_guard lock(members_mutex());
+  count({.hits = (*membership)->hits_});
   members().erase(membership);
 }
 
@@ -138,8 +142,11 @@ void CacheBudget::count(const CacheCounters& more) noexcept {
   if (more.decoded_bytes != 0) tally.decoded_bytes.fetch_add(more.decoded_bytes, std::memory_order_relaxed);
 }
 
-CacheCounters CacheBudget::counters() const noexcept {
+CacheCounters CacheBudget::counters() const {
   CacheCounters total{.cached_bytes = held_};
+  const Members& all = members();
+  const std::lock_guard lock(members_mutex());
+  for (const ChunkCache* cache : all) total.hits += cache->hits_;
   for (const Tally& tally : tallies_) {
     total.hits += tally.hits;
     total.misses += tally.misses;

@@ -47,7 +47,7 @@ class CacheBudget {
   }
 
   void count(const CacheCounters& more) noexcept;
-  CacheCounters counters() const noexcept;
+  CacheCounters counters() const;
 
  private:
   static constexpr std::uint64_t default_limit = 256 * mib;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "dataset/cache_budget.hpp"
-
 namespace pentad {
 namespace {
 
@@ -47,8 +45,6 @@ std::uint64_t ChunkCache::limit() const noexcept {
 double ChunkCache::preemption() const noexcept {
   return settings_ ? settings_->preemption : CacheBudget::instance().preemption();
 }
-
-void ChunkCache::begin_call() noexcept { previous_call_ = std::exchange(this_call_, CacheBudget::instance().now()); }
 
 ChunkHistory& ChunkCache::history(ChunkCoordinates chunk) {
   const std::size_t hash = ChunkHash()(chunk);
@@ -118,9 +114,7 @@ void ChunkCache::set_state(CachedChunk& chunk, State state) {
   chunk.state = state;
 }
 
-void ChunkCache::touch(CachedChunk& chunk, std::uint64_t elements, std::uint64_t all) {
-  chunk.touched += elements;
-  // Stamps order chunks only as finely as the clock moves, which is at each miss. Most hits then change no list.
+void ChunkCache::reorder(CachedChunk& chunk, std::uint64_t all) {
   const std::uint64_t now = CacheBudget::instance().now();
   const bool is_stale = std::exchange(chunk.last_use, now) != now;
   if (chunk.state == State::spent) {
@@ -150,6 +144,7 @@ void ChunkCache::mark_clean(CachedChunk& chunk, std::uint64_t all) {
 
 void ChunkCache::drop(CachedChunk& chunk) {
   if (chunk.state != State::active || chunk.is_reused) history(chunk.coordinates).was_finished = true;
+  ++revision_;
   chunks_.erase(chunk.coordinates);
   charge(-static_cast<std::int64_t>(chunk_size_ + bookkeeping));
   list_of(chunk.state).erase(chunk.place);
@@ -158,6 +153,7 @@ void ChunkCache::drop(CachedChunk& chunk) {
 void ChunkCache::clear() {
   history_.clear();
   if (chunks_.empty()) return;
+  ++revision_;
   chunks_.clear();
   lists_ = {};
   charge(-static_cast<std::int64_t>(size()));
@@ -171,12 +167,6 @@ CachedChunk* ChunkCache::dirty_victim() const noexcept {
 void ChunkCache::count_decoded(std::uint64_t bytes) noexcept {
   decoded_bytes_.fetch_add(bytes, std::memory_order_relaxed);
   CacheBudget::instance().count({.decoded_bytes = bytes});
-}
-
-void ChunkCache::count_lookups(std::uint64_t hits, std::uint64_t misses) noexcept {
-  hits_ += hits;
-  misses_ += misses;
-  CacheBudget::instance().count({.hits = hits, .misses = misses});
 }
 
 CacheCounters ChunkCache::counters() const noexcept {

@@ -9,8 +9,10 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 #include "base/thread_pool.hpp"
+#include "dataset/cache_budget.hpp"
 #include "dataset/chunk_key.hpp"
 #include "pentad/cache.hpp"
 #include "pentad/options.hpp"
@@ -89,7 +91,9 @@ class ChunkCache {
 
   /// Chunks that this call or the one before has used are not evicted to make room, so a working set that is too large
   /// loses part of its hits and not all of them.
-  void begin_call() noexcept;
+  void begin_call() noexcept { previous_call_ = std::exchange(this_call_, CacheBudget::instance().now()); }
+  /// Differs once any chunk has left.
+  std::uint64_t revision() const noexcept { return revision_; }
 
   CachedChunk* find(ChunkCoordinates chunk) const noexcept {
     if (chunks_.empty()) return nullptr;
@@ -101,7 +105,12 @@ class ChunkCache {
   /// Adds a chunk whose bytes are not set, evicting others for it. Null if there is no room, unless it is `needed`.
   std::shared_ptr<CachedChunk> admit(ChunkCoordinates chunk, bool needed);
   /// Notes the use of `elements` out of `all`. A clean chunk may leave the cache.
-  void touch(CachedChunk& chunk, std::uint64_t elements, std::uint64_t all);
+  void touch(CachedChunk& chunk, std::uint64_t elements, std::uint64_t all) {
+    chunk.touched += elements;
+    // The clock moves only at misses, so most hits change nothing else.
+    const bool is_settled = chunk.state == State::active && (chunk.touched < all || chunk.is_reused);
+    if (!is_settled || chunk.last_use != this_call_) reorder(chunk, all);
+  }
   void set_state(CachedChunk& chunk, State state);
   /// For a chunk that has been stored. It stays if it is unfinished or reused, and there is room.
   void mark_clean(CachedChunk& chunk, std::uint64_t all);
@@ -116,7 +125,11 @@ class ChunkCache {
   std::uint64_t size() const noexcept { return size_.load(std::memory_order_relaxed); }
   void count_decoded(std::uint64_t bytes) noexcept;
 
-  void count_lookups(std::uint64_t hits, std::uint64_t misses) noexcept;
+  void count_lookups(std::uint64_t hits, std::uint64_t misses) noexcept {
+    hits_.store(hits_.load(std::memory_order_relaxed) + hits, std::memory_order_relaxed);
+    misses_ += misses;
+    if (misses > 0) CacheBudget::instance().count({.misses = misses});
+  }
   CacheCounters counters() const noexcept;
 
  private:
@@ -129,6 +142,7 @@ class ChunkCache {
   double preemption() const noexcept;
   void charge(std::int64_t bytes) noexcept;
   bool make_room(std::uint64_t bytes);
+  void reorder(CachedChunk& chunk, std::uint64_t all);
   void trim_spent();
 
   /// The clean chunk to evict next, and how badly it deserves that.
@@ -148,13 +162,15 @@ class ChunkCache {
   std::array<List, 4> lists_;
   /// By hash, since a collision only misleads a guess.
   tsl::robin_map<std::size_t, ChunkHistory> history_;
+  std::uint64_t revision_ = 0;
   std::uint64_t this_call_ = 0;
   std::uint64_t previous_call_ = 0;
   std::optional<std::list<ChunkCache*>::iterator> membership_;
 
   std::atomic<std::uint64_t> size_ = 0;
   std::atomic<std::uint64_t> decoded_bytes_ = 0;
-  std::uint64_t hits_ = 0;
+  /// The budget adds these up when asked, which keeps hits off memory that threads share.
+  std::atomic<std::uint64_t> hits_ = 0;
   std::uint64_t misses_ = 0;
 };
 

@@ -25,13 +25,14 @@ constexpr std::uint64_t least_read_ahead = 2 * mib;
 /// Decides, under the cache's lock, how each part of a read is served.
 class ChunkReader {
  public:
-  ChunkReader(ChunkedArray& array, const PlainOutput& out)
-      : array_(array), store_(*array.store), cache_(array.cache), out_(out) {}
+  ChunkReader(ChunkedArray& array, const Selection& selection, const PlainOutput& out)
+      : array_(array), store_(*array.store), cache_(array.cache), selection_(selection), out_(out) {}
 
   void read(const Batch& batch) {
     {
       const std::lock_guard lock(cache_);
       if (is_first_batch_) cache_.begin_call();
+      const std::uint64_t revision = cache_.revision();
       std::uint64_t hits = 0;
       for (std::size_t index = 0; index < batch.size(); ++index) {
         const Part part = batch[index];
@@ -43,7 +44,10 @@ class ChunkReader {
         }
       }
       cache_.count_lookups(hits, batch.size() - hits);
-      if (is_first_batch_ && store_.is_filtered() && !batch.is_full()) follow_pattern(batch);
+      if (is_first_batch_ && !batch.is_full()) {
+        if (jobs_.empty() && cache_.revision() == revision) remember(batch);
+        if (store_.is_filtered()) follow_pattern(batch);
+      }
       is_first_batch_ = false;
     }
     if (jobs_.empty()) return;
@@ -131,6 +135,15 @@ class ChunkReader {
     return false;
   }
 
+  /// Keeps the plan once two reads in a row have begun in the same chunk, which random access seldom does.
+  void remember(const Batch& batch) {
+    const CachedChunk* first = cache_.find(batch[0].chunk);
+    if (std::exchange(array_.latest_hit, first) != first || !selection_.is_only_slices() || out_.strides != nullptr)
+      return;
+    if (!array_.shifted_read) array_.shifted_read = std::make_unique<ShiftedRead>();
+    array_.shifted_read->remember(selection_, array_.space.shape, store_.grid(), batch, cache_);
+  }
+
   /// When two calls in a row have moved by the same step, decodes what the next ones would need.
   void follow_pattern(const Batch& batch) {
     ReadPattern& pattern = array_.pattern;
@@ -187,6 +200,7 @@ class ChunkReader {
   ChunkedArray& array_;
   ChunkStore& store_;
   ChunkCache& cache_;
+  const Selection& selection_;
   const PlainOutput& out_;
   std::vector<ReadJob> jobs_;
   std::uint64_t copied_ = 0;
@@ -196,7 +210,11 @@ class ChunkReader {
 }  // namespace
 
 void read_chunks(ChunkedArray& array, const Selection& selection, const PlainOutput& out) {
-  ChunkReader reader(array, out);
+  if (array.cache.size() > 0) {
+    const std::lock_guard lock(array.cache);
+    if (array.shifted_read && array.shifted_read->try_read(selection, array.space.shape, array.cache, out)) return;
+  }
+  ChunkReader reader(array, selection, out);
   plan({selection, array.space.shape, array.store->grid(), out.strides},
        [&](const Batch& batch) { reader.read(batch); });
 }

@@ -5,6 +5,7 @@
 
 #include "dataset/chunk_cache.hpp"
 #include "dataset/chunk_store.hpp"
+#include "dataset/shifted_read.hpp"
 #include "format/dataspace_message.hpp"
 
 namespace pentad {
@@ -16,7 +17,8 @@ struct ReadPattern {
   Shape move;
 };
 
-/// What reading and writing a dataset's elements works on. The cache's lock also guards the store and the pattern.
+/// What reading and writing a dataset's elements works on. The cache's lock also guards the store, and what is
+/// known of earlier reads.
 struct ChunkedArray {
   ChunkedArray(std::unique_ptr<ChunkStore> its_store, const format::Dataspace& its_space, DirtyChunkOwner& owner)
       : store(std::move(its_store)), space(its_space), cache(store->chunk_size(), owner) {}
@@ -33,6 +35,9 @@ struct ChunkedArray {
   /// One stored element, or empty for zeros.
   Buffer fill;
   ReadPattern pattern;
+  /// The first chunk of the latest read that only had hits. It is compared, never followed.
+  const void* latest_hit = nullptr;
+  std::unique_ptr<ShiftedRead> shifted_read;
   ChunkCache cache;
 };
 

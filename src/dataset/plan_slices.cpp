@@ -44,13 +44,18 @@ struct Axis {
   std::uint64_t take_sliced(std::uint64_t position, std::uint64_t origin) {
     const std::uint64_t end = count_below(slice, origin + std::min(chunk_extent, slice.stop - origin));
     own_count = 0;
+    if (slice.block == 1) {
+      own[own_count++] = {(index_at(slice, position) - origin) * stored_stride,
+                          position * memory_stride,
+                          {end - position, slice.step * stored_stride, memory_stride},
+                          {1, 0, 0}};
+      return end;
+    }
     while (position < end) {
       // A block that the chunk's edge cuts is a segment of its own.
-      const std::uint64_t into_block = slice.block == 1 ? 0 : position % slice.block;
+      const std::uint64_t into_block = position % slice.block;
       const std::uint64_t block = std::min(slice.block - into_block, end - position);
-      const std::uint64_t blocks = slice.block == 1      ? end - position
-                                   : block < slice.block ? 1
-                                                         : (end - position) / block;
+      const std::uint64_t blocks = block < slice.block ? 1 : (end - position) / block;
       own[own_count++] = {(index_at(slice, position) - origin) * stored_stride,
                           position * memory_stride,
                           {block, stored_stride, memory_stride},

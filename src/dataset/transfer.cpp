@@ -10,6 +10,19 @@ namespace {
 
 enum class Direction : std::uint8_t { to_memory, to_chunk };
 
+/// Narrow chunks and lists of points make runs of an element or two, which a call would dwarf.
+void copy_run(const std::byte* from, std::byte* to, std::size_t size) {
+  if (size < 4 || size > 16) {
+    std::memcpy(to, from, size);
+  } else if (size >= 8) {
+    std::memcpy(to, from, 8);
+    std::memcpy(to + size - 8, from + size - 8, 8);
+  } else {
+    std::memcpy(to, from, 4);
+    std::memcpy(to + size - 4, from + size - 4, 4);
+  }
+}
+
 template <Direction Way>
 class Transfer {
  public:
@@ -22,7 +35,7 @@ class Transfer {
     const bool copies_runs = conversion_.is_copy() && from_size_ != 0;
     for (const Piece& piece : part.pieces) {
       if (copies_runs && piece.loops == 0) {
-        std::memcpy(output(piece.stored, piece.memory), input(piece.stored, piece.memory), piece.length * from_size_);
+        copy_run(input(piece.stored, piece.memory), output(piece.stored, piece.memory), piece.length * from_size_);
       } else {
         nest(part.loops_of(piece), piece.stored, piece.memory, piece.length, copies_runs);
       }

@@ -6,14 +6,9 @@
 
 namespace pentad {
 
-std::uint64_t Shape::elements() const {
-  std::uint64_t product = 1;
-  bool overflows = false;
-  for (const std::uint64_t extent : *this) overflows |= __builtin_mul_overflow(product, extent, &product);
-  if (overflows && std::ranges::find(*this, 0U) == end()) {
-    fail(Errc::out_of_range, "the shape {} has more elements than 64 bits can count", to_string(*this));
-  }
-  return product;
+std::uint64_t Shape::elements_despite_overflow() const {
+  if (std::ranges::find(*this, 0U) != end()) return 0;
+  fail(Errc::out_of_range, "the shape {} has more elements than 64 bits can count", to_string(*this));
 }
 
 Shape detail::outer_axes(const Shape& shape, const Shape& inner) {

@@ -52,7 +52,10 @@ NamedMessage DenseMessages::message_of(Bytes record) {
 auto DenseMessages::seeking_name(std::string_view name, std::uint32_t hash) {
   return [this, name, hash](Bytes record) {
     const std::uint32_t found = name_hash_in(record, kind_);
-    if (hash != found) return hash < found ? -1 : 1;
+    // Hashes come in no order that a branch could predict.
+    if (hash != found) [[likely]] {
+      return 2 * static_cast<int>(hash > found) - 1;
+    }
     return name.compare(name_in(message_of(record).body, kind_, file_.transaction.widths()));
   };
 }

@@ -34,7 +34,7 @@ class DenseMessages {
   void for_each_block(BlockVisitor visit);
 
   /// Whether to move the messages to new storage before changing any.
-  bool needs_rebuild() const { return !heap_->is_editable(kind_.heap_id_size) || heap_->is_mostly_garbage(); }
+  bool needs_rebuild() { return !heap_->is_editable(kind_.heap_id_size) || heap_->is_mostly_garbage(); }
   /// The name must not be there yet.
   void insert(std::string_view name, NamedMessage message);
   /// The name must be there.

@@ -67,8 +67,10 @@ BTree2::Place BTree2::search(Node& node, Compare compare) const {
     const std::size_t middle = (low + high) / 2;
     const int sign = compare(record_at(node, middle));
     if (sign == 0) return {middle, true};
-    low = sign > 0 ? middle + 1 : low;
-    high = sign > 0 ? high : middle;
+    // Without a branch, which hashes would mispredict half of the time.
+    const std::size_t above = 0 - static_cast<std::size_t>(sign > 0);
+    low += (middle + 1 - low) & above;
+    high = middle + ((high - middle) & above);
   }
   return {low, false};
 }

@@ -101,7 +101,7 @@ bool FractalHeap::is_editable(std::size_t id_size) const {
          is_in_one_sector(header_block_);
 }
 
-bool FractalHeap::is_mostly_garbage() const {
+bool FractalHeap::is_mostly_garbage() {
   if (header_.allocated_space <= 16 * kib) return false;
   const std::uint64_t capacity = blocks_.capacity();
   return header_.allocated_space / 3 > capacity - std::min(capacity, header_.free_space);

@@ -27,7 +27,7 @@ class FractalHeap {
   /// False for a heap by another writer that cannot be changed safely, or not with IDs of this size.
   bool is_editable(std::size_t id_size) const;
   /// Whether removed objects take up most of the heap.
-  bool is_mostly_garbage() const;
+  bool is_mostly_garbage();
 
   /// Writes the object's ID to `id`, which starts out empty.
   void insert(Bytes object, Encoder& id);

@@ -104,9 +104,10 @@ std::uint64_t HeapBlocks::room_in(std::size_t rows) const {
   return room.back();
 }
 
-std::uint64_t HeapBlocks::capacity() const {
-  if (header_.root_rows > 0) return room_in(header_.root_rows);
-  return header_.covered_space == 0 ? 0 : room_in(1) / header_.table.width;
+std::uint64_t HeapBlocks::capacity() {
+  if (header_.root_rows == 0) return header_.covered_space == 0 ? 0 : room_in(1) / header_.table.width;
+  if (known_capacity_.first != header_.root_rows) known_capacity_ = {header_.root_rows, room_in(header_.root_rows)};
+  return known_capacity_.second;
 }
 
 std::uint64_t HeapBlocks::direct_size_at(std::uint64_t offset) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "format/fractal_heap.hpp"
@@ -29,7 +30,7 @@ class HeapBlocks {
   /// Adds a direct block with room for at least `size` bytes, and returns that room.
   Extent add_block(std::uint64_t size);
   /// The room in all the direct blocks that the root can hold.
-  std::uint64_t capacity() const;
+  std::uint64_t capacity();
 
   void for_each_block(BlockVisitor visit);
   void write_out();
@@ -55,6 +56,8 @@ class HeapBlocks {
   Address heap_;
   format::FractalHeapHeader& header_;
   std::unique_ptr<Block> root_;
+  /// The last answer of `capacity`, and the number of rows that it was for.
+  std::pair<std::size_t, std::uint64_t> known_capacity_{0, 0};
 };
 
 }  // namespace pentad

@@ -42,7 +42,16 @@ std::string_view SymbolTable::text_at(std::uint64_t offset) {
   fail(Errc::corrupt, "damaged local heap at {:#x}: it has no name at offset {}", heap_header_.address, offset);
 }
 
-int SymbolTable::compare(std::string_view name, std::uint64_t offset) { return name.compare(text_at(offset)); }
+int SymbolTable::compare(std::string_view name, std::uint64_t offset) {
+  // Inside one piece there is no need to find the stored name's end first: its NUL sorts below any other byte.
+  const std::size_t piece = offset / piece_size;
+  if (offset >= heap_.size() || name.size() >= std::min(heap_.size(), (piece + 1) * piece_size) - offset ||
+      !loaded_pieces_[piece]) {
+    return name.compare(text_at(offset));
+  }
+  const int sign = std::memcmp(name.data(), heap_.data() + offset, name.size());
+  return sign != 0 ? sign : -std::to_integer<int>(heap_.data()[offset + name.size()]);
+}
 
 Bytes SymbolTable::symbols_in(Address node) {
   auto found = nodes_.find(node);
@@ -59,14 +68,18 @@ format::LinkView SymbolTable::link_of(Bytes symbol) {
 }
 
 std::optional<format::LinkView> SymbolTable::find(std::string_view name) {
+  if (name.find('\0') != std::string_view::npos) return std::nullopt;
   // Both a key and a symbol start with the offset of a name.
   const auto versus = [&](Bytes holder) { return compare(name, Cursor(holder, file_.widths(), "symbol").length()); };
-  // A node holds the names above its left key, up to and including its right key.
-  const std::optional<BTree1::Entry> entry = tree_.find([&](Bytes key) { return versus(key) > 0 ? 1 : -1; });
-  if (!entry) return std::nullopt;
-
-  const Bytes symbols = symbols_in(entry->address);
   const std::size_t size = format::symbol_size(file_.widths());
+  // Names tend to be asked for in order.
+  if (latest_.empty() || versus(latest_.last(size)) > 0 || versus(latest_) < 0) {
+    // A node holds the names above its left key, up to and including its right key.
+    const std::optional<BTree1::Entry> entry = tree_.find([&](Bytes key) { return versus(key) > 0 ? 1 : -1; });
+    if (!entry) return std::nullopt;
+    latest_ = symbols_in(entry->address);
+  }
+  const Bytes symbols = latest_;
   for (std::size_t low = 0, high = symbols.size() / size; low < high;) {
     const std::size_t middle = (low + high) / 2;
     const Bytes symbol = symbols.subspan(middle * size, size);

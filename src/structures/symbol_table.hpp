@@ -42,6 +42,8 @@ class SymbolTable {
   BTree1 tree_;
   std::size_t node_size_;
   tsl::robin_map<Address, Buffer, AddressHash> nodes_;
+  /// The symbols that the latest lookup searched.
+  Bytes latest_;
   std::optional<std::uint64_t> size_;
 };
 
