@@ -31,6 +31,12 @@ class File : public Group {
   /// A `flush` that also survives a power cut.
   void sync() const;
 
+  /// Flushes, and from then on lets other processes read the file, with Pentad or in libhdf5's SWMR mode. They see each
+  /// flush. The file must have been created in the 1.10 format, and reuses no space until it is closed.
+  void go_live() const;
+  /// Whether another process was writing the file in that way when it was opened. See `Object::refresh`.
+  bool is_live() const;
+
   /// Flushes, waits for calls under way, and releases the file. Its handles then throw `Errc::closed`.
   void close() const;
 

@@ -61,7 +61,12 @@ class Object {
   /// The object that a reference read from this file points to.
   Object follow(const Reference& reference) const;
 
-  friend bool operator==(const Object& a, const Object& b) noexcept { return a.location_.object == b.location_.object; }
+  /// In a live file, makes this handle show what the writer has flushed since. Its copies stay as they are, and no
+  /// other thread may be using it. Does nothing in other files.
+  void refresh();
+
+  /// Whether both are handles to one object.
+  bool operator==(const Object& other) const noexcept;
 
  protected:
   Object(Location&& location, std::string path) noexcept : location_(std::move(location)), path_(std::move(path)) {}

@@ -44,6 +44,15 @@ std::uint64_t File::user_block_size() const { return Handles::object(*this).file
 
 void File::flush() const { flush_file(*this, false); }
 void File::sync() const { flush_file(*this, true); }
+
+void File::go_live() const {
+  Handles::call(*this, [&] {
+    Handles::access(*this).begin_change();
+    Handles::access(*this).file().go_live();
+  });
+}
+
+bool File::is_live() const { return Handles::object(*this).file().transaction.is_followed(); }
 void File::close() const { Handles::access(*this).close(); }
 
 void set_close_failure_handler(std::function<void(const Error&)> handler) {

@@ -1,5 +1,8 @@
 #include "api/handles.hpp"
 
+#include <chrono>
+#include <thread>
+
 #include "model/storage_type.hpp"
 
 namespace pentad {
@@ -13,6 +16,16 @@ std::string join_paths(std::string_view base, std::string_view relative) {
     path += name;
   }
   return path;
+}
+
+bool Handles::may_pass(const Object& handle, const Error& error, int attempt) {
+  constexpr int most_attempts = 12;
+  const bool looks_damaged = error.code() == Errc::corrupt || error.code() == Errc::truncated;
+  if (!looks_damaged || attempt >= most_attempts || !object(handle).file().transaction.is_followed()) return false;
+  std::this_thread::sleep_for(std::chrono::microseconds(50 << attempt));
+  const FileAccess::Call call(access(handle));
+  access(handle).file().refresh();
+  return true;
 }
 
 void Handles::describe(const Object& handle, std::string_view path, Error& error) {

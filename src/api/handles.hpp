@@ -34,12 +34,15 @@ class Handles {
   /// Runs one call on an open file, and names the file and the object, or its member `path`, in any error.
   template <class Action>
   static decltype(auto) call(const Object& handle, std::string_view path, const Action& action) {
-    try {
-      const FileAccess::Call call(access(handle));
-      return action();
-    } catch (Error& error) {
-      describe(handle, path, error);
-      throw;
+    for (int attempt = 0;; ++attempt) {
+      try {
+        const FileAccess::Call call(access(handle));
+        return action();
+      } catch (Error& error) {
+        if (may_pass(handle, error, attempt)) continue;
+        describe(handle, path, error);
+        throw;
+      }
     }
   }
   template <class Action>
@@ -64,6 +67,8 @@ class Handles {
   static std::optional<Object> named_type_of(const Object& user, const ElementType& element);
 
  private:
+  /// Whether the error may come from catching a live file's writer halfway. If so, this has waited for it.
+  static bool may_pass(const Object& handle, const Error& error, int attempt);
   static void describe(const Object& handle, std::string_view path, Error& error);
 };
 

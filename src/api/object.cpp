@@ -95,6 +95,21 @@ bool Object::tracks_attribute_order() const {
   return Handles::call(*this, [&] { return location_.object->tracks_attribute_order(); });
 }
 
+void Object::refresh() {
+  location_.object = Handles::call(*this, [&] {
+    OpenFile& file = location_.access->file();
+    if (!file.state().transaction.is_followed()) return location_.object;
+    file.refresh();
+    std::shared_ptr<StoredObject> fresh = file.open(address());
+    require_kind(*fresh, kind());
+    return fresh;
+  });
+}
+
+bool Object::operator==(const Object& other) const noexcept {
+  return &location_.object->file() == &other.location_.object->file() && address() == other.address();
+}
+
 Object Object::follow(const Reference& reference) const {
   return Handles::call(*this, [&] {
     if (!reference) fail(Errc::invalid_argument, "the reference is null");

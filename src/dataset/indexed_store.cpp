@@ -80,13 +80,6 @@ Extent IndexedStore::place(ChunkCoordinates chunk, std::uint64_t size, std::uint
   return extent;
 }
 
-void IndexedStore::write(Address address, std::span<const Bytes> parts) {
-  Extent extent{address, 0};
-  for (const Bytes part : parts) extent.size += part.size();
-  context_.file.reserve(extent);
-  context_.file.write(address, parts);
-}
-
 void IndexedStore::discard(ChunkCoordinates chunk) {
   const std::optional<ChunkRecord> old = locate(chunk);
   if (!old) return;

@@ -26,7 +26,7 @@ class IndexedStore final : public ChunkStore {
   void prepare_write(bool covers_everything, Bytes fill) override;
   bool is_writable_in_place(const ChunkRecord& record) const override;
   Extent place(ChunkCoordinates chunk, std::uint64_t size, std::uint32_t filter_mask) override;
-  void write(Address address, std::span<const Bytes> parts) override;
+  void write(Address address, std::span<const Bytes> parts) override { context_.file.write(address, parts); }
   void write_zeros(Extent extent) override { context_.file.write_zeros(extent); }
   void discard(ChunkCoordinates chunk);
 

@@ -37,13 +37,7 @@ class ContiguousStore final : public TiledStore {
     // A torn pointer into a heap is garbage, so published ones are never overwritten.
     if (data_.exists() && (is_plain_ || !file_.space().is_published(data_.address))) return;
     const Extent old = std::exchange(data_, file_.space().allocate(data_.size, data_alignment(data_.size)));
-    if (covers_everything) {
-      file_.reserve(data_);
-    } else if (old.exists() || !fill.empty()) {
-      initialize(old, fill);
-    } else {
-      file_.write_zeros(data_);
-    }
+    if (!covers_everything) initialize(old, fill);
     file_.space().release(old);
   }
 
@@ -64,6 +58,7 @@ class ContiguousStore final : public TiledStore {
 
   /// Copies `old` if it exists, and fills otherwise.
   void initialize(Extent old, Bytes fill) {
+    if (!old.exists() && fill.empty()) return file_.write_zeros(data_);
     Buffer tile(chunk_size());
     fill_elements(tile, fill);
     for (std::uint64_t done = 0; done < data_.size; done += tile.size()) {

@@ -82,6 +82,7 @@ std::shared_ptr<SharedFile> SharedFile::open(const std::filesystem::path& path, 
       shared->start(std::move(storage), mode, options);
     } else if (shared->opens_ > 0) {
       shared->require_joinable(mode);
+      shared->file_->refresh();
     } else {
       continue;  // It closed while this thread waited.
     }

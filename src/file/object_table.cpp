@@ -76,6 +76,13 @@ bool ObjectTable::take_out(const std::shared_ptr<StoredObject>& object, bool reg
   return true;
 }
 
+void ObjectTable::forget() {
+  const std::lock_guard lock(mutex_);
+  entries_.clear();
+  queue_.clear();
+  front_ = 0;
+}
+
 void ObjectTable::clear() {
   const std::lock_guard lock(mutex_);
   for (const auto& [address, entry] : entries_) {

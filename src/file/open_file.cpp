@@ -164,6 +164,19 @@ void OpenFile::commit(bool sync, bool last) {
   deleted_.clear();
 }
 
+void OpenFile::go_live() {
+  commit(false);
+  const std::lock_guard gate(state_.gate);
+  state_.transaction.go_live();
+}
+
+void OpenFile::refresh() {
+  if (!state_.transaction.is_followed()) return;
+  state_.transaction.storage().refresh_size();
+  state_.global_heap.forget();
+  objects_.forget();
+}
+
 void OpenFile::close() {
   const std::unique_lock gate = is_writable() ? std::unique_lock(state_.gate) : std::unique_lock<SharedMutex>();
   orphans_.clear();

@@ -48,6 +48,10 @@ class OpenFile {
 
   /// Publishes all changes. With `last`, no handle will be used again.
   void commit(bool sync, bool last = false);
+  /// Commits, and lets other processes read the file while it is written.
+  void go_live();
+  /// Catches up with the writer of a followed file: objects opened from now on are read afresh.
+  void refresh();
   /// Releases the storage, and drops what was not committed. No call may be under way.
   void close();
 

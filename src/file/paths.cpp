@@ -22,7 +22,9 @@ class Resolver {
 
   std::optional<Location> walk(const Location& start, std::string_view path) {
     Location reached(start.access, nullptr);
-    const std::shared_ptr<StoredObject>* here = path.starts_with('/') ? &start.access->file().root() : &start.object;
+    OpenFile& file = start.access->file();
+    const std::shared_ptr<StoredObject>* here = path.starts_with('/') ? &file.root() : &start.object;
+    if (file.state().transaction.is_followed()) here = &(reached.object = file.open((*here)->address()));
     std::string_view previous;
     for (std::string_view name = take_name(path); !name.empty(); previous = std::exchange(name, take_name(path))) {
       if ((*here)->kind() != ObjectKind::group) {

@@ -14,15 +14,22 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <csignal>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
+#include "base/bytes.hpp"
 #include "base/fail.hpp"
 #include "base/process.hpp"
 #include "pentad/small_vector.hpp"
 
 namespace pentad {
 namespace {
+
+constexpr std::uint64_t smallest_steady_write = 32 * kib;
+constexpr std::uint64_t smallest_reservation = 1 * mib;
+constexpr std::uint64_t largest_reservation = 64 * mib;
 
 [[noreturn]] void fail_system(const char* action, int code = errno) {
   fail(Errc::io, "cannot {}: {}", action, std::generic_category().message(code));
@@ -126,8 +133,15 @@ void FileStorage::lock(bool wanted) {
   }
 }
 
-void FileStorage::unlock() {
-  if (std::exchange(locked_, false) && flock(descriptor_, LOCK_UN) != 0) fail_system("unlock the file");
+void FileStorage::admit_readers() {
+  if (locked_ && flock(descriptor_, LOCK_SH | LOCK_NB) != 0) fail_system("share the file's lock");
+}
+
+bool FileStorage::may_be_open_elsewhere() {
+  // Only a file's sole opener gets a write lease. An open during it raises a signal, so that is made a harmless one.
+  if (fcntl(descriptor_, F_SETSIG, SIGURG) != 0 || fcntl(descriptor_, F_SETLEASE, F_WRLCK) != 0) return true;
+  fcntl(descriptor_, F_SETLEASE, F_UNLCK);
+  return false;
 }
 
 std::uint64_t FileStorage::refresh_size() {
@@ -155,6 +169,9 @@ std::shared_ptr<const std::byte> FileStorage::map(std::uint64_t offset, std::siz
 }
 
 void FileStorage::write(std::uint64_t offset, std::span<const Bytes> parts) {
+  std::uint64_t size = 0;
+  for (const Bytes part : parts) size += part.size();
+  if (size >= smallest_steady_write && offset + size > this->size()) reserve_for(offset, size);
   grow_to(transfer(offset, parts, "write the file", [this](const iovec* vectors, int count, off_t at) {
     return pwritev(descriptor_, vectors, count, at);
   }));
@@ -171,12 +188,23 @@ void FileStorage::resize(std::uint64_t size) {
   size_ = size;
 }
 
-void FileStorage::reserve(std::uint64_t offset, std::uint64_t size) {
-  // Allocating a range at once spares ext4 the bookkeeping per page. On tmpfs it only costs time.
-  struct statfs system{};
-  if (fstatfs(descriptor_, &system) != 0 || system.f_type != EXT4_SUPER_MAGIC) return;
+/// Allocating a range at once spares ext4 its bookkeeping per block; on tmpfs it would only cost time. A file that
+/// grows steadily gets room ahead of its writes, which `release` gives back.
+void FileStorage::reserve_for(std::uint64_t offset, std::uint64_t size) {
+  const std::lock_guard lock(reserve_mutex_);
+  const std::uint64_t grown = std::exchange(grown_, grown_ + size);
+  if (grown_ < smallest_reservation || offset + size <= reserved_end_) return;
+  if (!is_on_ext4_) {
+    struct statfs system{};
+    is_on_ext4_ = fstatfs(descriptor_, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC;
+  }
+  // A sparse file stays sparse.
+  const bool is_steady = offset <= this->size() + smallest_reservation;
+  const std::uint64_t ahead = is_steady ? std::min(3 * grown, largest_reservation) : 0;
+  if (!*is_on_ext4_ || size + ahead < smallest_reservation) return;
   // If this fails, the write will say why.
-  if (fallocate(descriptor_, 0, static_cast<off_t>(offset), static_cast<off_t>(size)) == 0) grow_to(offset + size);
+  fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset), static_cast<off_t>(size + ahead));
+  reserved_end_ = offset + size + ahead;
 }
 
 void FileStorage::barrier() {
@@ -196,9 +224,11 @@ void FileStorage::close() {
 
 int FileStorage::release() noexcept {
   if (descriptor_ < 0) return 0;
+  const bool is_own = generation_ == fork_generation();
+  if (is_own && reserved_end_ > size()) std::ignore = ftruncate(descriptor_, lseek(descriptor_, 0, SEEK_END));
   // Forked children and mappings share the lock, so closing alone would leave the file locked against readers. A
   // mapping keeps it shared, so that no writer cuts the file from under it.
-  if (locked_ && writable_ && generation_ == fork_generation()) flock(descriptor_, was_mapped_ ? LOCK_SH : LOCK_UN);
+  if (locked_ && writable_ && is_own) flock(descriptor_, was_mapped_ ? LOCK_SH : LOCK_UN);
   return ::close(std::exchange(descriptor_, -1)) == 0 || errno == EINTR ? 0 : errno;
 }
 

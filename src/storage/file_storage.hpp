@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <string>
 
 #include "storage/storage.hpp"
@@ -41,8 +43,6 @@ class FileStorage final : public Storage {
   /// Takes libhdf5's lock: shared for reading and exclusive for writing. Throws `Errc::locked` if someone holds it, and
   /// carries on where the file system has no locks. `HDF5_USE_FILE_LOCKING` overrides `wanted`.
   void lock(bool wanted);
-  /// Lets other processes open the file while this one still writes it.
-  void unlock();
 
   std::uint64_t size() const override { return size_.load(std::memory_order_acquire); }
   std::uint64_t refresh_size() override;
@@ -50,11 +50,13 @@ class FileStorage final : public Storage {
   std::shared_ptr<const std::byte> map(std::uint64_t offset, std::size_t size) override;
   void write(std::uint64_t offset, std::span<const Bytes> parts) override;
   void resize(std::uint64_t size) override;
-  void reserve(std::uint64_t offset, std::uint64_t size) override;
+  void admit_readers() override;
+  bool may_be_open_elsewhere() override;
   void barrier() override;
   void close() override;
 
  private:
+  void reserve_for(std::uint64_t offset, std::uint64_t size);
   void grow_to(std::uint64_t end);
   int release() noexcept;
 
@@ -67,6 +69,12 @@ class FileStorage final : public Storage {
   std::atomic<bool> was_mapped_ = false;
   /// Set until the name of a file that may be new has been made durable.
   std::filesystem::path unsynced_name_;
+
+  std::mutex reserve_mutex_;
+  std::optional<bool> is_on_ext4_;
+  /// By large writes.
+  std::uint64_t grown_ = 0;
+  std::uint64_t reserved_end_ = 0;
 };
 
 }  // namespace pentad

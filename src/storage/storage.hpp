@@ -32,10 +32,13 @@ class Storage {
   /// Writes `parts` in turn to consecutive bytes. Any gap after the old end reads as zeros.
   virtual void write(std::uint64_t offset, std::span<const Bytes> parts);
   virtual void resize(std::uint64_t size);
-  /// A hint that the range is about to be written.
-  virtual void reserve(std::uint64_t /*offset*/, std::uint64_t /*size*/) {}
   /// Returns once all earlier writes, and the file's name, would survive a power cut.
   virtual void barrier() {}
+
+  /// Lets other processes open the file for reading while this one still writes it.
+  virtual void admit_readers() {}
+  /// False only if it is certain that no other process has the file open, with a lock or without.
+  virtual bool may_be_open_elsewhere() { return false; }
 
   /// Releases the file and reports any late failure. No other call may be under way, or follow.
   virtual void close() {}

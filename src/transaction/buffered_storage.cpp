@@ -2,12 +2,16 @@
 
 #include <algorithm>
 
+#include "pentad/small_vector.hpp"
+
 namespace pentad {
 namespace {
 
 /// Above this, a copy costs more than the system call that it saves.
 constexpr std::size_t largest_merged_write = 32 * kib;
+/// No run crosses a multiple of this.
 constexpr std::size_t run_capacity = 256 * kib;
+constexpr std::size_t longest_locked_write = 4 * mib;
 
 template <class Part>
 Extent range_of(std::uint64_t offset, std::span<const Part> parts) {
@@ -22,7 +26,7 @@ BufferedStorage::BufferedStorage(std::unique_ptr<Storage> storage, bool writable
     : storage_(std::move(storage)), writable_(writable), cache_(*storage_), blank_from_(storage_->size()) {}
 
 void BufferedStorage::read_small(std::uint64_t offset, MutableBytes out) {
-  if (!storage_->resident().empty()) {
+  if (!is_caching_ || !storage_->resident().empty()) {
     storage_->read_one(offset, out);
     return;
   }
@@ -68,31 +72,54 @@ void BufferedStorage::read_through_runs(std::uint64_t offset, MutableBytes out) 
   }
 }
 
-void BufferedStorage::forget() {
-  const std::lock_guard lock(mutex_);
-  cache_.clear();
-}
-
 void BufferedStorage::write(std::uint64_t offset, std::span<const Bytes> parts) {
   const Extent range = range_of(offset, parts);
   if (range.size == 0) return;
   std::unique_lock lock(mutex_);
-  if (range.size <= largest_merged_write) {
-    std::byte* next = make_room(range);
-    for (const Bytes part : parts) {
-      copy_bytes(part, next);
-      next += part.size();
-    }
-    return;
-  }
+  if (range.size <= largest_merged_write) return merge(offset, parts);
+
+  // The page cache uses large pages only for writes that are aligned to them, which is worth a third of the time. So a
+  // write that extends the file takes along the run in front of it, and leaves its own odd end as a run for the next.
+  const bool extends = offset >= blank_from_ && range.size >= run_capacity;
+  const std::size_t odd_end =
+      range.end() % (range.end() % run_capacity <= largest_merged_write ? run_capacity : largest_merged_write);
+  const std::size_t held = extends && odd_end < parts.back().size() ? odd_end : 0;
+  Run* lead = nullptr;
   for (Run& run : runs_) {
     if (run.range.overlaps(range)) drain(run);
+    if (extends && run.range.size > 0 && run.range.end() == offset) lead = &run;
   }
+  SmallVector<Bytes, 4> all;
+  Extent stored{offset, range.size - held};
+  // The run stays visible to readers until it is stored. Other writers would change it, so they wait for a short write.
+  if (lead != nullptr && range.size <= longest_locked_write) {
+    all.push_back(Bytes(lead->bytes).first(lead->range.size));
+    stored = {lead->range.address, stored.size + lead->range.size};
+  }
+  all.append(parts);
+  all.back() = all.back().first(all.back().size() - held);
   blank_from_ = std::max(blank_from_, range.end());
-  lock.unlock();
-  storage_->write(offset, parts);
-  lock.lock();
-  cache_.forget(range);
+  if (stored.address == offset) lock.unlock();
+  storage_->write(stored.address, all);
+  if (lock.owns_lock()) {
+    forget(*lead);
+  } else {
+    lock.lock();
+  }
+  cache_.forget(stored);
+  const Bytes end = parts.back().last(held);
+  if (held > 0) merge(stored.end(), {&end, 1});
+}
+
+void BufferedStorage::merge(std::uint64_t offset, std::span<const Bytes> parts) {
+  for (Bytes part : parts) {
+    while (!part.empty()) {
+      const std::size_t size = std::min(part.size(), run_capacity - offset % run_capacity);
+      copy_bytes(part.first(size), make_room({offset, size}));
+      part = part.subspan(size);
+      offset += size;
+    }
+  }
 }
 
 std::byte* BufferedStorage::make_room(Extent range) {
@@ -101,7 +128,7 @@ std::byte* BufferedStorage::make_room(Extent range) {
     return run.range.size > 0 && range.address >= run.range.address && range.address <= reach;
   };
   auto* chosen = std::ranges::find_if(runs_, adjoins);
-  const bool extends = chosen != runs_.end() && range.end() - chosen->range.address <= run_capacity;
+  const bool extends = chosen != runs_.end() && range.address / run_capacity == chosen->range.address / run_capacity;
   if (chosen == runs_.end()) chosen = std::ranges::min_element(runs_, {}, &Run::last_use);
   for (Run& run : runs_) {
     if (&run == chosen ? !extends : run.range.overlaps(range)) drain(run);
@@ -133,6 +160,10 @@ void BufferedStorage::write_zeros(Extent range) {
 void BufferedStorage::drain(Run& run) {
   if (run.range.size == 0) return;
   storage_->write_one(run.range.address, Bytes(run.bytes).first(run.range.size));
+  forget(run);
+}
+
+void BufferedStorage::forget(Run& run) {
   cache_.forget(run.range);
   run.range = {0, 0};
   run.last_use = 0;

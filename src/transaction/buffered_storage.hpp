@@ -23,8 +23,8 @@ class BufferedStorage {
   /// In a writable file, what lies past the storage's end reads as zeros.
   void read_small(std::uint64_t offset, MutableBytes out);
   void read(std::uint64_t offset, std::span<const MutableBytes> parts);
-  /// Drops what is cached, for when another process has changed the file.
-  void forget();
+  /// For a read-only file that another process is changing. No read may be under way.
+  void stop_caching() noexcept { is_caching_ = false; }
 
   void write(std::uint64_t offset, std::span<const Bytes> parts);
   /// Costs nothing where the file has never been written.
@@ -46,11 +46,14 @@ class BufferedStorage {
 
   bool is_all_stored(Extent range) const;
   void read_through_runs(std::uint64_t offset, MutableBytes out);
+  void merge(std::uint64_t offset, std::span<const Bytes> parts);
   std::byte* make_room(Extent range);
   void drain(Run& run);
+  void forget(Run& run);
 
   std::unique_ptr<Storage> storage_;
   bool writable_;
+  bool is_caching_ = true;
   std::mutex mutex_;
   ReadCache cache_;
   /// They never overlap.

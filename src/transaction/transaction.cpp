@@ -9,12 +9,6 @@
 #include "transaction/locate_superblock.hpp"
 
 namespace pentad {
-namespace {
-
-/// Below this, reserving space costs more than it saves.
-constexpr std::uint64_t smallest_reservation = 1 * mib;
-
-}  // namespace
 
 std::optional<Durability> durability_from_environment() {
   const std::string_view setting = environment("PENTAD_DURABILITY");
@@ -31,11 +25,24 @@ Transaction::Transaction(std::unique_ptr<Storage> storage, bool writable, std::o
       is_precious_(true),
       is_new_(false),
       generation_(fork_generation()) {
+  const std::uint32_t flags = superblock_.version >= 3 ? superblock_.flags : 0;
+  is_followed_ = !writable && (flags & format::Superblock::open_for_swmr) != 0;
+  if (is_followed_) file_.stop_caching();
   if (!writable) return;
-  // A writer that died with its flag set may have left structures past the recorded end.
-  const bool abandoned = superblock_.version >= 3 && superblock_.flags != 0;
-  const Address stored_end = file_.storage().size() - superblock_.base;
-  start_allocator(abandoned ? std::max(superblock_.end, stored_end) : superblock_.end, true);
+  if (flags == 0) {
+    start_allocator(superblock_.end, true);
+    return;
+  }
+  // libhdf5 holds no lock on a live file, so only the flag tells of its writer, dead or alive.
+  if (file_.storage().may_be_open_elsewhere()) {
+    fail(Errc::locked,
+         "the file is locked: it is marked as being written, and another program may have it open; if its writer has "
+         "died, h5clear -s removes the mark");
+  }
+  // The writer may have left structures past the recorded end.
+  superblock_.end = std::max(superblock_.end, file_.storage().size() - superblock_.base);
+  start_allocator(superblock_.end, true);
+  set_flags(0);
 }
 
 Transaction::Transaction(std::unique_ptr<Storage> storage, const format::Superblock& superblock,
@@ -117,9 +124,14 @@ std::shared_ptr<const std::byte> Transaction::map(Extent extent) {
   return {data, [mapping = std::move(mapping), pin = allocator_->pin()](const std::byte*) {}};
 }
 
-void Transaction::refresh() {
-  storage().refresh_size();
-  file_.forget();
+void Transaction::go_live() {
+  if (superblock_.version < 3) {
+    fail(Errc::invalid_argument, "only a file that was created in the 1.10 format can be read while it is written");
+  }
+  if (live_pin_) return;
+  live_pin_ = allocator_->pin();
+  set_flags(format::Superblock::open_for_write | format::Superblock::open_for_swmr);
+  storage().admit_readers();
 }
 
 bool Transaction::is_own() const noexcept { return generation_ == fork_generation(); }
@@ -151,10 +163,6 @@ void Transaction::write_zeros(Extent extent) {
 void Transaction::write_user_block(std::uint64_t offset, Bytes bytes) {
   require_writable();
   or_fail([&] { file_.write(offset, {&bytes, 1}); });
-}
-
-void Transaction::reserve(Extent extent) {
-  if (extent.size >= smallest_reservation) storage().reserve(superblock_.base + extent.address, extent.size);
 }
 
 void Transaction::replace(Extent& block, Bytes bytes) {
@@ -250,6 +258,7 @@ void Transaction::close() {
   if (is_writable() && is_own() && !has_failed()) {
     try {
       or_fail([&] { trim(); });
+      if (live_pin_) set_flags(0);
     } catch (const Error&) {
       file_.close();
       throw;

@@ -88,8 +88,8 @@ class Transaction {
   Bytes resident(Extent extent) const;
   /// The mapping keeps the space from being reused.
   std::shared_ptr<const std::byte> map(Extent extent);
-  /// Catches up with a writer in another process.
-  void refresh();
+  /// Whether this is a reader of a file that was live when it was opened. Nothing of such a file is cached here.
+  bool is_followed() const noexcept { return is_followed_; }
 
   /// Throws unless changes can still be committed.
   void require_writable() const;
@@ -114,8 +114,6 @@ class Transaction {
   void write_zeros(Extent extent);
   /// `offset` counts from the start of the storage, and the bytes end before the superblock.
   void write_user_block(std::uint64_t offset, Bytes bytes);
-  /// A hint that all of a large extent is about to be written.
-  void reserve(Extent extent);
   /// Stores a changed block in new space, releases `block` if it exists, and points it to the new place.
   void replace(Extent& block, Bytes bytes);
   /// Overwrites a header in the next round, or at once if it is not yet published.
@@ -128,8 +126,8 @@ class Transaction {
 
   /// Keeps the end of the file at a multiple of this.
   void set_page_size(std::uint64_t size) noexcept { page_size_ = size; }
-  /// Changes the flags in a superblock of version 3, at once. The file must have been committed.
-  void set_flags(std::uint32_t flags);
+  /// Lets readers in other processes in, and from then on reuses no space. The file must have just been committed.
+  void go_live();
 
   /// Gives back unused space at the end, and closes the storage. What was not committed is dropped.
   void close();
@@ -147,6 +145,7 @@ class Transaction {
   Address rounded_end() const;
   void store_superblock();
   bool guards_against_power_cuts() const;
+  void set_flags(std::uint32_t flags);
   void end_step();
   void trim();
 
@@ -158,6 +157,8 @@ class Transaction {
   /// Whether the file holds data that a power cut must not take.
   bool is_precious_;
   bool is_new_;
+  bool is_followed_ = false;
+  std::shared_ptr<void> live_pin_;
   std::uint64_t page_size_ = 1;
   std::uint32_t generation_;
 
