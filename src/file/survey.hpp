@@ -50,6 +50,9 @@ class Survey {
 
   void report(Finding::Kind kind, const Place& place, std::string message);
   void report(const Place& place, const Error& error);
+  void report_stale_siblings(const Place& place) {
+    report(Finding::Kind::remark, place, "some nodes do not point to their neighbours, as after a crash");
+  }
   /// Reports what `step` throws, and returns whether it succeeded.
   bool attempt(const Place& place, FunctionRef<void()> step);
 

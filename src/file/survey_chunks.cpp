@@ -66,10 +66,9 @@ void ChunkSurvey::add(const ChunkedDataset& dataset) {
       }
     });
     index->for_each_block(survey_.claims_of(dataset.object));
+    index->verify();
   });
-  if (is_whole && !index->is_tidy()) {
-    survey_.report(Kind::remark, place, "some nodes do not point to their neighbours, as after a crash");
-  }
+  if (is_whole && !index->is_tidy()) survey_.report_stale_siblings(place);
 }
 
 void ChunkSurvey::enqueue(Job job) {

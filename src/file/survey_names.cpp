@@ -113,6 +113,8 @@ void survey_links(Survey& survey, Survey::ObjectId group, ObjectHeader& header) 
     });
     check_names(survey, place, std::move(names), [&](std::string_view name) { return table.find(name).has_value(); });
     table.for_each_block(survey.claims_of(group));
+    table.verify();
+    if (!table.is_tidy()) survey.report_stale_siblings(place);
   });
 }
 

@@ -10,6 +10,8 @@ constexpr unsigned in_header = 2;
 constexpr std::size_t heap_id_size = 8;
 constexpr std::size_t signature_and_checksum = 8;
 
+std::size_t list_entry_size(Widths widths) { return 9 + std::max(heap_id_size, widths.offset); }
+
 }  // namespace
 
 SharedLocation decode_shared_location(Cursor in) {
@@ -37,7 +39,6 @@ SharedTableInfo decode_shared_table_info(Cursor in) {
 
 std::vector<SharedIndex> decode_shared_table(Cursor in, std::size_t indexes) {
   in.expect_signature("SMTB");
-  const std::size_t list_entry_size = 5 + std::max<std::size_t>(4 + heap_id_size, 4 + in.widths().offset);
   std::vector<SharedIndex> table(indexes);
   for (SharedIndex& entry : table) {
     in.version(0, 0);
@@ -45,13 +46,20 @@ std::vector<SharedIndex> decode_shared_table(Cursor in, std::size_t indexes) {
     entry.types = in.u16();
     in.skip(4);
     const std::size_t list_capacity = in.u16();
-    if (is_list) entry.list_size = signature_and_checksum + list_capacity * list_entry_size;
-    in.skip(4);
+    if (is_list) entry.list_size = signature_and_checksum + list_capacity * list_entry_size(in.widths());
+    in.skip(2);
+    entry.messages = in.u16();
     entry.index = in.address();
     entry.heap = in.address();
   }
   in.expect_checksum();
   return table;
+}
+
+void verify_shared_list(Cursor in, const SharedIndex& index) {
+  in.expect_signature("SMLI");
+  in.skip(index.messages * list_entry_size(in.widths()));
+  in.expect_checksum();
 }
 
 }  // namespace pentad::format

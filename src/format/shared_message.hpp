@@ -32,6 +32,7 @@ struct SharedIndex {
   /// A version 2 B-tree, unless `list_size` is set.
   Address index = no_address;
   std::uint64_t list_size = 0;
+  std::size_t messages = 0;
   Address heap = no_address;
 
   bool holds(MessageType type) const {
@@ -40,5 +41,6 @@ struct SharedIndex {
   }
 };
 std::vector<SharedIndex> decode_shared_table(Cursor in, std::size_t indexes);
+void verify_shared_list(Cursor in, const SharedIndex& index);
 
 }  // namespace pentad::format

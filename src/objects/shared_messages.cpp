@@ -83,7 +83,9 @@ void SharedMessages::for_each_block(BlockVisitor visit) {
     if (entry.heap != no_address) heap_of(index).for_each_block(visit);
     if (entry.index == no_address) continue;
     if (entry.list_size > 0) {
-      visit({entry.index, entry.list_size}, "shared message list");
+      const Extent list{entry.index, entry.list_size};
+      format::verify_shared_list({file_.read_block(list), file_.widths(), "shared message list"}, entry);
+      visit(list, "shared message list");
     } else {
       BTree2(file_, entry.index, shared_message_tree).for_each_block(visit);
     }

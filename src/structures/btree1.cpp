@@ -135,6 +135,17 @@ bool BTree1::has_true_siblings() {
   return all_true && std::ranges::all_of(previous, [](const Node* last) { return last->right == no_address; });
 }
 
+void BTree1::verify_closing_keys(FunctionRef<bool(Bytes, Entry)> covers) {
+  if (root() == nullptr || count(*root_) == 0) return;
+  visit_nodes(*root_, [&](Node& node) {
+    Node* leaf = &node;
+    while (leaf->level > 0) leaf = &child(*leaf, count(*leaf) - 1);
+    if (!covers(node.last_key, entry_at(*leaf, count(*leaf) - 1))) {
+      fail(Errc::corrupt, "damaged B-tree node at {:#x}: its last key is too low", node.block.address);
+    }
+  });
+}
+
 void BTree1::set_entry(Node& node, std::size_t index, Entry entry) const {
   Encoder out(shape_.widths);
   out.bytes(entry.key);

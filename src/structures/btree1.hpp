@@ -35,6 +35,9 @@ class BTree1 {
   void for_each_block(BlockVisitor visit);
   /// False if a crash, or damage, left a node pointing to something other than its neighbour.
   bool has_true_siblings();
+  /// Throws `Errc::corrupt` unless the key that closes each node `covers` the last entry below that node. Pentad finds
+  /// entries without those keys, and libhdf5 does not.
+  void verify_closing_keys(FunctionRef<bool(Bytes key, Entry last)> covers);
 
   /// Adds the entry, or replaces the one whose key compares equal.
   void put(Compare compare, Entry entry);

@@ -37,6 +37,17 @@ class BTree1Index final : public ChunkIndex {
   void for_each_block(BlockVisitor visit) override { tree_.for_each_block(visit); }
   bool is_tidy() override { return tree_.has_true_siblings(); }
 
+  void verify() override {
+    tree_.verify_closing_keys([&](Bytes key, BTree1::Entry last) {
+      for (std::size_t axis = 0; axis < chunk_shape_.rank(); ++axis) {
+        const std::uint64_t bound = format::chunk_key_position(key, axis) / chunk_shape_[axis];
+        const std::uint64_t chunk = format::chunk_key_position(last.key, axis) / chunk_shape_[axis];
+        if (bound != chunk) return bound > chunk;
+      }
+      return format::chunk_key_position(key, chunk_shape_.rank()) >= element_size_;
+    });
+  }
+
   void put(ChunkCoordinates chunk, const ChunkRecord& record) override {
     Encoder key({});
     key.u32(record.extent.size);

@@ -90,6 +90,14 @@ void BTree2::visit_subtree(Child& child, std::size_t depth, BlockVisitor on_bloc
   Node& node = load(child, depth);
   if (child.stored.address != no_address) on_block({child.stored.address, header_.node_size}, "B-tree node");
   const std::size_t records = count(node);
+  if (!node.changed) {
+    std::uint64_t total = records;
+    for (const Child& below : node.children) total += below.stored.total_records;
+    if (total != child.stored.total_records) {
+      fail(Errc::corrupt, "damaged B-tree node at {:#x}: it should lead to {} records, and leads to {}",
+           child.stored.address, child.stored.total_records, total);
+    }
+  }
   for (std::size_t index = 0; index <= records; ++index) {
     if (depth > 0) visit_subtree(node.children[index], depth - 1, on_block, on_record);
     if (index < records) on_record(record_at(node, index));

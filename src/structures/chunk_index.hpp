@@ -29,6 +29,8 @@ class ChunkIndex {
   virtual void for_each_block(BlockVisitor visit) = 0;
   /// False if the index points to stale blocks of its own, which must then not be taken for free space.
   virtual bool is_tidy() { return true; }
+  /// Throws `Errc::corrupt` for damage that only other readers would stumble over. Nothing may have changed.
+  virtual void verify() {}
 
   virtual void put(ChunkCoordinates chunk, const ChunkRecord& record) = 0;
   virtual void erase(ChunkCoordinates chunk) = 0;

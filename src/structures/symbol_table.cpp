@@ -116,4 +116,12 @@ void SymbolTable::for_each_block(BlockVisitor visit) {
   tree_.for_each([&](BTree1::Entry entry) { visit({entry.address, node_size_}, "symbol table node"); });
 }
 
+void SymbolTable::verify() {
+  tree_.verify_closing_keys([&](Bytes key, BTree1::Entry last) {
+    const Bytes symbols = symbols_in(last.address);
+    return symbols.empty() || compare(link_of(symbols.last(format::symbol_size(file_.widths()))).name,
+                                      Cursor(key, file_.widths(), "B-tree node").length()) <= 0;
+  });
+}
+
 }  // namespace pentad

@@ -22,6 +22,9 @@ class SymbolTable {
   std::uint64_t size();
   void for_each(FunctionRef<void(const format::LinkView&)> visit);
   void for_each_block(BlockVisitor visit);
+  /// As for a `ChunkIndex`.
+  bool is_tidy() { return tree_.has_true_siblings(); }
+  void verify();
 
  private:
   /// A large heap is read in pieces as it is used, so that one lookup does not cost the whole group.
