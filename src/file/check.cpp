@@ -1,7 +1,6 @@
 #include "file/check.hpp"
 
 #include <algorithm>
-#include <new>
 
 #include "file/open_file.hpp"
 #include "file/survey_objects.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "file/check.hpp"
 #include "file/commit.hpp"
 #include "objects/stored_group.hpp"
 
@@ -57,6 +58,9 @@ OpenFile::OpenFile(Existing existing, std::unique_ptr<Storage> storage, const Fi
   read_extension(state_);
   root_ = objects_.open(superblock.root);
   if (root_->kind() != ObjectKind::group) fail(Errc::corrupt, "the file is damaged: its root is not a group");
+  if (!existing.writable) return;
+  const Storage& stored = state_.transaction.storage();
+  state_.transaction.space().set_hole_finder([&stored](std::uint64_t budget) { return find_holes(stored, budget); });
 }
 
 OpenFile::OpenFile(New /*tag*/, std::unique_ptr<Storage> storage, const FileOptions& options)

@@ -7,13 +7,27 @@ namespace pentad {
 namespace {
 
 constexpr std::uint64_t most_spare_slots = 64;
-/// Less growth than this is not worth a search for holes.
-constexpr std::uint64_t first_search_at = 16 * kib;
+
+// Two things are worth a search for holes. One is growth in this open, from `least_growth` on and again each time that
+// has quadrupled. The other is the file's end passing a power of two: opens that each leak a little never search
+// otherwise, and this way they stop there for as long as the holes suffice. A search reads far more slowly than data is
+// written, so its budget is a small part of the growth.
+constexpr std::uint64_t least_growth = 32 * kib;
+constexpr std::uint64_t budget_for_growth = 256 * kib;
+constexpr std::uint64_t budget_for_doubling = 1 * mib;
+constexpr std::uint64_t growth_per_budget = 16;
+
+Address next_doubling(Address end) { return std::bit_ceil(std::max(end, least_growth)); }
 
 }  // namespace
 
 Allocator::Allocator(Address end, bool published, Address limit)
-    : free_(end), end_(end), limit_(limit), published_end_(published ? end : 0), next_search_at_(first_search_at) {}
+    : free_(end),
+      end_(end),
+      limit_(limit),
+      published_end_(published ? end : 0),
+      next_search_at_(least_growth),
+      next_doubling_(next_doubling(end)) {}
 
 Extent Allocator::allocate(std::uint64_t size, std::uint64_t alignment) {
   const std::lock_guard lock(mutex_);
@@ -37,20 +51,29 @@ Extent Allocator::allocate_slot() {
 
 std::optional<Address> Allocator::reuse(std::uint64_t size, std::uint64_t alignment) {
   std::optional<Address> hole = free_.take_hole(size, alignment);
-  // The search may read about as much as the caller writes. It is tried again each time that has quadrupled.
-  if (!hole && find_holes_ && (growth_ += size) >= next_search_at_) {
-    next_search_at_ = 4 * growth_;
-    if (const auto holes = find_holes_(growth_)) {
-      find_holes_ = nullptr;
-      for (const Extent found : *holes) give_back(found);
-      hole = free_.take_hole(size, alignment);
-    }
-  }
+  if (!hole && find_holes_ && search_before_growing(size)) hole = free_.take_hole(size, alignment);
   if (hole && *hole < published_end_) {
     refilled_.erase(refilled_.lower_bound(*hole), refilled_.lower_bound(*hole + size));
     refilled_[*hole] = *hole + size;
   }
   return hole;
+}
+
+/// What this open has allocated lies past the file that the finder sees, and what it has released is still in use
+/// there. So the holes are free now too.
+bool Allocator::search_before_growing(std::uint64_t size) {
+  if (size >= limit_ - std::min(limit_, free_.end())) return false;
+  growth_ += size;
+  const bool doubles = free_.end() + size > next_doubling_;
+  if (!doubles && growth_ < next_search_at_) return false;
+  next_search_at_ = std::max(next_search_at_, 4 * growth_);
+  next_doubling_ = next_doubling(free_.end() + size);
+
+  const auto holes = find_holes_((doubles ? budget_for_doubling : budget_for_growth) + growth_ / growth_per_budget);
+  if (!holes) return false;
+  find_holes_ = nullptr;
+  for (const Extent hole : *holes) give_back(hole);
+  return true;
 }
 
 Address Allocator::extend(std::uint64_t size, std::uint64_t alignment) {

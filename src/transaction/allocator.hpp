@@ -21,7 +21,7 @@ inline constexpr std::uint64_t sector_size = 512;
 inline bool is_in_one_sector(Extent extent) { return extent.address % sector_size + extent.size <= sector_size; }
 
 /// Looks for unreachable space in the file as it was opened. Returns nothing if that would mean reading more than
-/// `budget` bytes.
+/// `budget` bytes. It runs under the allocator's lock.
 using HoleFinder = std::function<std::optional<std::vector<Extent>>(std::uint64_t budget)>;
 
 /// Hands out a writable file's space, and never any that the published file still uses. Thread-safe.
@@ -64,6 +64,7 @@ class Allocator {
 
  private:
   std::optional<Address> reuse(std::uint64_t size, std::uint64_t alignment);
+  bool search_before_growing(std::uint64_t size);
   Address extend(std::uint64_t size, std::uint64_t alignment);
   void give_back(Extent extent);
   bool is_fresh(Address address) const;
@@ -83,6 +84,7 @@ class Allocator {
   HoleFinder find_holes_;
   std::uint64_t growth_ = 0;
   std::uint64_t next_search_at_;
+  Address next_doubling_;
 };
 
 }  // namespace pentad
