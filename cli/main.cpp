@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "cat.hpp"
+#include "check.hpp"
 #include "copy.hpp"
 #include "escape.hpp"
 #include "failure.hpp"
@@ -51,6 +52,11 @@ void add_cat(CLI::App& app) {
           "Write to this .npy, .json, .csv or .txt file")
       ->type_name("FILE");
   command.add_flag("--force", options.force, "Replace the output file if it exists");
+}
+
+void add_check(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("check", "Verify files, and say what is damaged and where");
+  command.add_option("FILE", bind(command, check).files, "HDF5 files")->required();
 }
 
 void add_copy(CLI::App& app) {
@@ -104,11 +110,12 @@ int report(std::string_view message, int status) {
 int report_usage(std::string_view message) { return report(fmt::format("{} (try --help)", message), usage_status); }
 
 int run(int argc, char** argv) {
-  CLI::App app("Reads and copies HDF5 files.", "pentad");
+  CLI::App app("Reads, checks and copies HDF5 files.", "pentad");
   app.set_version_flag("--version", "pentad " PENTAD_VERSION);
   app.require_subcommand(0, 1);
   add_ls(app);
   add_cat(app);
+  add_check(app);
   add_copy(app);
   const int own_arguments = add_run(app, argc, argv);
   try {
