@@ -116,6 +116,7 @@ class Dataset final : public Object, public Readable {
   /// The chunks that have been written, in row-major order.
   std::vector<ChunkInfo> stored_chunks() const;
   /// The chunk whose first element is at `origin`, or nothing if it was never written.
+  std::optional<ChunkInfo> stored_chunk(const Shape& origin) const;
   std::optional<RawChunk> read_raw_chunk(const Shape& origin) const;
   /// Stores bytes that have been through the filters already, except for those set in `filter_mask`.
   void write_raw_chunk(const Shape& origin, Bytes bytes, std::uint32_t filter_mask = 0) const;

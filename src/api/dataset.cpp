@@ -128,6 +128,10 @@ std::vector<ChunkInfo> Dataset::stored_chunks() const {
   return once_stored(*this, [](StoredDataset& dataset) { return dataset.stored_chunks(); });
 }
 
+std::optional<ChunkInfo> Dataset::stored_chunk(const Shape& origin) const {
+  return once_stored(*this, [&](StoredDataset& dataset) { return dataset.stored_chunk(origin); });
+}
+
 std::optional<RawChunk> Dataset::read_raw_chunk(const Shape& origin) const {
   return once_stored(*this, [&](StoredDataset& dataset) { return dataset.read_raw_chunk(origin); });
 }

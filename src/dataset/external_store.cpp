@@ -35,9 +35,10 @@ Shape tiled_shape(const format::Dataspace& space) {
   return shape;
 }
 
-Path prefix_for(const Path& folder) {
+Path prefix_for(const Path& folder, const std::string& given) {
   constexpr std::string_view origin = "${ORIGIN}";
   std::string prefix(environment("HDF5_EXTFILE_PREFIX"));
+  if (prefix.empty()) prefix = given;
   if (prefix.starts_with(origin)) {
     if (folder.empty()) return {};
     prefix.replace(0, origin.size(), folder.native());
@@ -99,13 +100,18 @@ void ExternalStore::record(Transaction& file, const std::vector<ExternalSegment>
   format::encode_external_segments(out, segments, heap.address);
 }
 
+void ExternalStore::set_prefix(std::string prefix) {
+  const std::lock_guard lock(mutex_);
+  prefix_ = std::move(prefix);
+}
+
 void ExternalStore::admit(const Path& folder, const FileOptions& options) {
-  const Path prefix = prefix_for(folder);
+  const std::lock_guard lock(mutex_);
+  const Path prefix = prefix_for(folder, prefix_);
   std::vector<Path> folders{prefix, options.external_in_working_folder ? working_folder() : "", folder};
   folders.insert(folders.end(), options.external_folders.begin(), options.external_folders.end());
   std::erase(folders, Path());
 
-  const std::lock_guard lock(mutex_);
   if (admitted_ == folders) return;
   for (std::size_t index = 0; index < segments_.size(); ++index) {
     const std::string& name = segments_[index].file;

@@ -27,6 +27,8 @@ class ExternalStore final : public TiledStore {
   /// Finds the files on behalf of one open of the HDF5 file, which is in `folder`. Throws `Errc::permission` if one is
   /// where that open may not go. It comes before every read and write. Thread-safe.
   void admit(const std::filesystem::path& folder, const FileOptions& options);
+  /// What the program gives in place of `HDF5_EXTFILE_PREFIX`, for files that have not been found yet. Thread-safe.
+  void set_prefix(std::string prefix);
   /// Makes sure that the files for the elements of `shape` exist and can be written.
   void prepare(const Shape& shape);
 
@@ -60,6 +62,7 @@ class ExternalStore final : public TiledStore {
 
   /// Guards the rest.
   std::mutex mutex_;
+  std::string prefix_;
   std::vector<Place> places_;
   /// The folders for which all files were last found and allowed.
   std::optional<std::vector<std::filesystem::path>> admitted_;

@@ -52,6 +52,7 @@ class StoredDataset final : public StoredObject, private DirtyChunkOwner {
   void drain();
   std::uint64_t stored_size();
   std::vector<ChunkInfo> stored_chunks();
+  std::optional<ChunkInfo> stored_chunk(const Shape& origin);
   std::optional<RawChunk> read_raw_chunk(const Shape& origin);
   /// Reads some of the `stored_chunks` end to end into `out`, neighbours with one call. False if one has changed since.
   bool read_raw_chunks(std::span<const ChunkInfo> chunks, MutableBytes out);

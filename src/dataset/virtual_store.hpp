@@ -50,6 +50,15 @@ class VirtualStore final : public TiledStore {
   /// Where the sources are listed. There is no collection if there are none.
   format::GlobalHeapId heap_id() const noexcept { return heap_id_; }
   const Mappings& mappings();
+  /// A folder that the program gives, in which sources are sought first.
+  std::string prefix() {
+    const std::lock_guard lock(mutex_);
+    return prefix_;
+  }
+  void set_prefix(std::string prefix) {
+    const std::lock_guard lock(mutex_);
+    prefix_ = std::move(prefix);
+  }
 
   /// The shape is what libhdf5 calls the last available. In a writable file, sources are looked at again if the
   /// selection runs to the end of an unlimited axis, or beyond. In a read-only file they are looked at once.
@@ -75,6 +84,7 @@ class VirtualStore final : public TiledStore {
   std::size_t rank_;
   /// Guards the rest. It is not held while sources are open.
   std::mutex mutex_;
+  std::string prefix_;
   std::optional<Mappings> mappings_;
   std::shared_ptr<const Measure> measure_;
 };

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "dataset/virtual_store.hpp"
 #include "file/paths.hpp"
 
 namespace pentad {
@@ -11,6 +12,15 @@ namespace {
 constexpr std::size_t deepest_nesting = 16;
 /// Overlapping sources multiply at each level, so those below the second are rationed.
 constexpr std::size_t most_deep_sources = std::size_t{1} << 20;
+
+/// The name inside the folder `prefix`, if there is such a file.
+std::string with_prefix(const std::string& name, std::string prefix, const FileAccess& access) {
+  constexpr std::string_view origin = "${ORIGIN}";
+  if (prefix.empty()) return name;
+  if (prefix.starts_with(origin)) prefix.replace(0, origin.size(), access.folder().native());
+  const std::filesystem::path path = std::filesystem::path(working_folder()) / prefix / name;
+  return file_exists(path) ? path.native() : name;
+}
 
 struct HeldLocation {
   explicit HeldLocation(Location&& found) : held(std::move(found)), call(*held.access) {}
@@ -43,7 +53,9 @@ void LocatedDataset::require_progress(const StoredObject& source) const {
 std::unique_ptr<DatasetAccess> LocatedDataset::open_source(const std::string& file, const std::string& path) const {
   std::shared_ptr<FileAccess> access = location_.access;
   try {
-    if (file != ".") access = access->open_other(file, "HDF5_VDS_PREFIX", true);
+    if (file != ".")
+      access =
+          access->open_other(with_prefix(file, dataset().virtual_store()->prefix(), *access), "HDF5_VDS_PREFIX", true);
   } catch (const Error& error) {
     if (error.code() != Errc::not_found) throw;
     return nullptr;

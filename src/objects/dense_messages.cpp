@@ -107,6 +107,12 @@ void DenseMessages::remove(std::string_view name) {
   if ((record.message_flags & format::MessageFlags::shared) == 0) heap_->remove(record.heap_id);
 }
 
+bool DenseMessages::overwrite_latest(std::string_view name, Bytes body) {
+  const Bytes stored = by_name_->find(seeking_name(name, lookup3(as_bytes(name)))).value();
+  const format::DenseRecord record = decode_dense_record(stored, kind_, DenseIndex::by_name);
+  return (record.message_flags & format::MessageFlags::shared) == 0 && heap_->overwrite_latest(record.heap_id, body);
+}
+
 bool DenseMessages::write_out(format::CollectionInfo& info) {
   const bool again = heap_->write_out();
   info.heap = heap_->address();

@@ -39,6 +39,8 @@ class DenseMessages {
   void insert(std::string_view name, NamedMessage message);
   /// The name must be there.
   void remove(std::string_view name);
+  /// The name must be there. See `FractalHeap::overwrite_latest`.
+  bool overwrite_latest(std::string_view name, Bytes body);
 
   /// Records the new places in `info`. Returns whether to call it again after the round.
   bool write_out(format::CollectionInfo& info);

@@ -136,6 +136,12 @@ void NamedMessages::remove(std::string_view name) {
   if (dense_->size() == 0) release_dense();
 }
 
+void NamedMessages::replace(std::string_view name, NamedMessage message) {
+  if (dense() != nullptr && dense_->overwrite_latest(name, message.body)) return;
+  remove(name);
+  insert(name, message);
+}
+
 void NamedMessages::store_info() {
   Encoder out(file_.transaction.widths());
   encode(out, info_, kind_);

@@ -33,6 +33,8 @@ class NamedMessages {
   void insert(std::string_view name, NamedMessage message);
   /// The name must be there.
   void remove(std::string_view name);
+  /// The name must be there. Filling in the latest message takes no further space.
+  void replace(std::string_view name, NamedMessage message);
 
   /// Stores dense storage and notes it in the header. Returns whether to call it again after the round.
   bool write_out();

@@ -113,10 +113,8 @@ void StoredObject::set_attribute(std::string_view name, const ElementType& eleme
   NamedMessages& messages = attribute_messages();
   const std::optional<NamedMessage> old = messages.find(name);
   const std::uint64_t order = old ? old->order : messages.take_order();
-  file_.transaction.or_fail([&] {
-    if (old) messages.remove(name);
-    messages.insert(name, {body.view(), order});
-  });
+  file_.transaction.or_fail(
+      [&] { old ? messages.replace(name, {body.view(), order}) : messages.insert(name, {body.view(), order}); });
 }
 
 NamedMessage StoredObject::require_attribute(std::string_view name) {

@@ -134,6 +134,7 @@ void FractalHeap::insert(Bytes object, Encoder& id) {
   if (room.size < object.size()) room = blocks_.add_block(object.size());
   copy_bytes(object, blocks_.change({room.address, object.size()}).data());
   encode_managed_id(id, room.address, object.size(), header_);
+  latest_ = {room.address, object.size()};
   tail_ = {room.address + object.size(), room.size - object.size()};
   ++header_.managed_count;
   header_.free_space -= std::min<std::uint64_t>(header_.free_space, object.size());
@@ -150,6 +151,15 @@ void FractalHeap::insert_huge(Bytes object, Encoder& id) {
   encode_huge_id(id, huge, header_);
   ++header_.huge_count;
   header_.huge_size += object.size();
+}
+
+bool FractalHeap::overwrite_latest(Bytes id, Bytes object) {
+  if (!latest_.exists() || latest_.size != object.size()) return false;
+  Encoder latest_id(file_.widths());
+  encode_managed_id(latest_id, latest_.address, latest_.size, header_);
+  if (!as_text(id).starts_with(as_text(latest_id.view()))) return false;
+  copy_bytes(object, blocks_.change(latest_).data());
+  return true;
 }
 
 void FractalHeap::remove(Bytes id) {
@@ -190,6 +200,7 @@ void FractalHeap::write_huge_tree() {
 }
 
 bool FractalHeap::write_out() {
+  latest_ = {};
   for (const format::HugeObject& object : unreferenced_) erase_huge(object);
   unreferenced_ = std::exchange(removed_, {});
   if (!std::exchange(changed_, false)) return false;

@@ -32,6 +32,9 @@ class FractalHeap {
   /// Writes the object's ID to `id`, which starts out empty.
   void insert(Bytes object, Encoder& id);
   void remove(Bytes id);
+  /// Gives the object that was inserted last, and has not been written out, other bytes of the same number. Returns
+  /// false for any other object or size.
+  bool overwrite_latest(Bytes id, Bytes object);
 
   /// Returns whether it must be called again once this round is published, to let go of removed objects.
   bool write_out();
@@ -55,6 +58,7 @@ class FractalHeap {
 
   /// Where objects are added, in the heap's address space. Unset until the first is.
   std::optional<Extent> tail_;
+  Extent latest_;
   /// The free-space manager that records the tail.
   Extent tail_record_;
   /// Huge objects that the published owner may still refer to, and those that it no longer does.

@@ -29,8 +29,22 @@ Allocator::Allocator(Address end, bool published, Address limit)
       next_search_at_(least_growth),
       next_doubling_(next_doubling(end)) {}
 
+void Allocator::align_large_blocks(std::uint64_t threshold, std::uint64_t alignment) {
+  const std::lock_guard lock(mutex_);
+  large_threshold_ = threshold;
+  large_alignment_ = alignment;
+}
+
+std::uint64_t Allocator::unused() const {
+  const std::lock_guard lock(mutex_);
+  std::uint64_t total = free_.size_of_holes();
+  for (const Extent extent : released_) total += extent.size;
+  return total;
+}
+
 Extent Allocator::allocate(std::uint64_t size, std::uint64_t alignment) {
   const std::lock_guard lock(mutex_);
+  if (size >= large_threshold_) alignment = std::max(alignment, large_alignment_);
   const std::optional<Address> hole = reuse(size, alignment);
   return {hole ? *hole : extend(size, alignment), size};
 }

@@ -35,6 +35,11 @@ class Allocator {
   /// `alignment` is a power of two.
   Extent allocate(std::uint64_t size, std::uint64_t alignment = 1);
 
+  /// From now on, every block of at least `threshold` bytes is aligned to at least that power of two.
+  void align_large_blocks(std::uint64_t threshold, std::uint64_t alignment);
+  /// The bytes before the end that are known to be free, or will be after the next commit.
+  std::uint64_t unused() const;
+
   /// Room inside one sector, for a header that will be rewritten in place.
   Extent allocate_header(std::uint64_t size) { return allocate(size, std::bit_ceil(size)); }
 
@@ -73,6 +78,8 @@ class Allocator {
   FreeSpace free_;
   std::atomic<Address> end_;
   Address limit_;
+  std::uint64_t large_threshold_ = 0;
+  std::uint64_t large_alignment_ = 1;
   /// Space is unpublished from here on, and in `refilled_`.
   Address published_end_;
   std::map<Address, Address> refilled_;

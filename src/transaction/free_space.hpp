@@ -17,6 +17,12 @@ class FreeSpace {
 
   Address end() const noexcept { return end_; }
 
+  std::uint64_t size_of_holes() const noexcept {
+    std::uint64_t total = 0;
+    for (const auto& [address, size] : by_address_) total += size;
+    return total;
+  }
+
   /// From the smallest hole that fits, if any does.
   std::optional<Address> take_hole(std::uint64_t size, std::uint64_t alignment);
   Address take_from_end(std::uint64_t size, std::uint64_t alignment);
