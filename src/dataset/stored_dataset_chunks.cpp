@@ -54,6 +54,16 @@ std::vector<ChunkInfo> StoredDataset::stored_chunks() {
   return chunks;
 }
 
+std::optional<ChunkInfo> StoredDataset::stored_chunk(const Shape& origin) {
+  const std::shared_lock lock = begin_read();
+  IndexedStore& store = require_chunked();
+  const std::lock_guard cache_lock(array_.cache);
+  const std::optional<ChunkRecord> record = store.locate(store.grid().chunk_at(origin, space_.shape));
+  if (!record) return std::nullopt;
+  return ChunkInfo{origin, file().transaction.superblock().base + record->extent.address, record->extent.size,
+                   record->filter_mask};
+}
+
 std::optional<RawChunk> StoredDataset::read_raw_chunk(const Shape& origin) {
   const std::shared_lock lock = begin_read();
   IndexedStore& store = require_chunked();
