@@ -25,10 +25,27 @@ bool are_bytes_of_opaque(const Datatype& bytes, const Datatype& opaque) {
          bytes.size() == opaque.size();
 }
 
+/// Copies the bytes of a number that count, and not the leftovers after them.
+class LeadingBytesStep final : public ConversionStep {
+ public:
+  explicit LeadingBytesStep(std::size_t size) : ConversionStep(false), size_(size) {}
+
+  void run(StridedInput from, StridedOutput to, std::size_t count,
+           const ConversionContext& /*context*/) const override {
+    copy_strided(from, to, count, size_);
+  }
+
+ private:
+  std::size_t size_;
+};
+
 }  // namespace
 
 Step plan_step(const Datatype& from, const Datatype& to, Misfit misfit) {
   if (from.is_plain() && from == to && !has_gaps(from)) return nullptr;
+  if (const auto* number = from.as<FloatType>(); number != nullptr && from == to) {
+    return std::make_shared<LeadingBytesStep>(number->bits.precision / 8);
+  }
 
   const bool is_source_number = is_arithmetic(from) || from.type_class() == TypeClass::enumeration;
   if (is_source_number && is_arithmetic(to)) return plan_number(from, to, misfit);

@@ -46,6 +46,10 @@ Datatype stored_type(const Datatype& type, std::size_t offset_width) {
 
 bool has_gaps(const Datatype& type) {
   if (const auto* array = type.as<ArrayType>()) return has_gaps(array->element);
+  if (const auto* complex = type.as<ComplexType>()) return has_gaps(complex->part);
+  if (const auto* number = type.as<FloatType>()) {
+    return number->bits.precision < 8 * type.size() && type == Datatype::long_double();
+  }
   const auto* compound = type.as<CompoundType>();
   if (compound == nullptr) return false;
   std::size_t covered = 0;

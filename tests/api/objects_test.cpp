@@ -23,7 +23,7 @@ struct Sample {
 
 struct Padded {
   char small;
-  double large;
+  long double large;
 };
 
 /// A user's own container.
@@ -95,7 +95,7 @@ TEST_F(ObjectsTest, NeverStoreAStructsPadding) {
   values[0].small = 1;
   values[0].large = 0;
   const RawChunk stored = file.write("padded", values, {.chunks = {1}}).read_raw_chunk({0}).value();
-  EXPECT_EQ(std::ranges::count(stored.bytes, std::byte{0}), 15);
+  EXPECT_EQ(std::ranges::count(stored.bytes, std::byte{0}), sizeof(Padded) - 1);
 }
 
 TEST_F(ObjectsTest, AreUnchangedByAWriteThatIsRefused) {
