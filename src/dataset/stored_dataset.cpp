@@ -76,6 +76,9 @@ Buffer StoredDataset::load_fill() {
   if (!message) return {};
   Buffer room;
   const Cursor in = header().cursor(file().shared_messages.body_of(*message, room), "fill value");
+  // libhdf5 gives such a dataset's value to no element, and in the space that it allocates they read as zeros.
+  if (message->type == MessageType::fill_value && format::decode_fill_settings(in).time == format::FillTime::never)
+    return {};
   const Bytes value =
       message->type == MessageType::fill_value ? format::decode_fill_value(in) : format::decode_old_fill_value(in);
   if (std::ranges::all_of(value, [](std::byte byte) { return byte == std::byte{}; })) return {};

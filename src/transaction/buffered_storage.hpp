@@ -25,6 +25,10 @@ class BufferedStorage {
   void read(std::uint64_t offset, std::span<const MutableBytes> parts);
   /// For a read-only file that another process is changing. No read may be under way.
   void stop_caching() noexcept { is_caching_ = false; }
+  ReadCache::Use cache_use(bool resets) {
+    const std::lock_guard lock(mutex_);
+    return cache_.use(resets);
+  }
 
   void write(std::uint64_t offset, std::span<const Bytes> parts);
   /// Costs nothing where the file has never been written.

@@ -15,8 +15,10 @@ constexpr std::size_t most_stretches = 16;
 
 void ReadCache::read(std::uint64_t offset, MutableBytes out) {
   const Extent wanted{offset, out.size()};
+  ++counts_.reads;
   if (latest_ >= stretches_.size() || !stretches_[latest_].range.contains(wanted)) {
     const auto found = std::ranges::find_if(stretches_, [&](const Stretch& s) { return s.range.contains(wanted); });
+    counts_.misses += found == stretches_.end() ? 1 : 0;
     if (found == stretches_.end() && wanted.size > largest_stretch / 2) {
       storage_.read_one(offset, out);
       return;
@@ -47,6 +49,13 @@ ReadCache::Stretch& ReadCache::fetch(Extent wanted) {
   storage_.read_one(start, fresh.bytes);
   if (stretches_.size() < most_stretches) return stretches_.emplace_back(std::move(fresh));
   return *std::ranges::min_element(stretches_, {}, &Stretch::last_use) = std::move(fresh);
+}
+
+ReadCache::Use ReadCache::use(bool resets) {
+  Use use{counts_.reads, counts_.misses, stretches_.size(), 0, most_stretches * largest_stretch};
+  for (const Stretch& stretch : stretches_) use.bytes += stretch.bytes.size();
+  if (resets) counts_ = {};
+  return use;
 }
 
 void ReadCache::forget(Extent range) {

@@ -18,6 +18,16 @@ class ReadCache {
   void forget(Extent range);
   void clear() { stretches_.clear(); }
 
+  struct Use {
+    /// Since the counts were last reset.
+    std::uint64_t reads = 0;
+    std::uint64_t misses = 0;
+    std::size_t stretches = 0;
+    std::size_t bytes = 0;
+    std::size_t most_bytes = 0;
+  };
+  Use use(bool resets);
+
  private:
   struct Stretch {
     Extent range;
@@ -31,6 +41,7 @@ class ReadCache {
   std::vector<Stretch> stretches_;
   std::size_t latest_ = 0;
   std::uint64_t clock_ = 0;
+  Use counts_;
 };
 
 }  // namespace pentad

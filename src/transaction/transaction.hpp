@@ -80,6 +80,7 @@ class Transaction {
   /// For metadata and other small reads, through a cache.
   void read_small(Address address, MutableBytes out);
   Buffer read_block(Extent extent);
+  ReadCache::Use cache_use(bool resets) { return file_.cache_use(resets); }
   /// For a structure whose size is in its first bytes: reads `extent`, or as much as the file has.
   void read_start(Extent extent, Blob& out);
   /// For bulk data.
@@ -112,6 +113,8 @@ class Transaction {
   void write(Address address, std::span<const Bytes> parts);
   void write(Address address, Bytes bytes) { write(address, {&bytes, 1}); }
   void write_zeros(Extent extent);
+  /// Hands the storage the small writes that were waiting to be merged. This publishes nothing.
+  void send_writes() { file_.drain(); }
   /// `offset` counts from the start of the storage, and the bytes end before the superblock.
   void write_user_block(std::uint64_t offset, Bytes bytes);
   /// Stores a changed block in new space, releases `block` if it exists, and points it to the new place.
