@@ -68,7 +68,8 @@ void commit_changes(FileState& file, std::span<const Address> deleted, bool sync
     }
 
     write_changed(file, true);
-    if (!deleted.empty() && !transaction.space().is_pinned()) {
+    // libhdf5 goes on reading a deleted header if the table of shared messages points to it.
+    if (!deleted.empty() && !transaction.space().is_pinned() && !file.shared_messages.has_table()) {
       for (const Address header : deleted) spoil_header(transaction, header);
       transaction.publish_round();
     }

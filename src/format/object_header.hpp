@@ -48,6 +48,8 @@ struct MessageFlags {
   static constexpr std::uint8_t needed_to_write = 0x08;
   static constexpr std::uint8_t mark_if_unknown = 0x10;
   static constexpr std::uint8_t was_unknown = 0x20;
+  /// The table of shared messages may point to this copy.
+  static constexpr std::uint8_t shareable = 0x40;
   static constexpr std::uint8_t needed_to_read = 0x80;
 };
 

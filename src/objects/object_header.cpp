@@ -128,6 +128,7 @@ void ObjectHeader::set(const Message& message) {
   }
   add(message);
   if (position + 1 == size()) return;
+  is_immortal_ |= (messages_[position].flags & format::MessageFlags::shareable) != 0;
   std::swap(messages_[position], messages_.back());
   remove_at(size() - 1);
 }
@@ -213,8 +214,8 @@ void ObjectHeader::write_out() {
     encode(messages, message, prefix_);
   }
   Encoder scratch(file_.widths());
-  if (prefix_.link_count != 1) {
-    format::encode_reference_count(scratch, prefix_.link_count);
+  if (const std::uint32_t count = prefix_.link_count + (is_immortal_ ? 1 : 0); count != 1) {
+    format::encode_reference_count(scratch, count);
     encode(messages, {MessageType::reference_count, format::MessageFlags::unshareable, 0, scratch.view()}, prefix_);
   }
 
@@ -245,7 +246,7 @@ void ObjectHeader::write_out() {
 
 void ObjectHeader::publish_link_count(std::uint32_t count) {
   ObjectHeader stored(file_, address());
-  stored.set_link_count(count);
+  stored.set_link_count(count + (is_immortal_ ? 1 : 0));
   stored.write_out();
   first_chunk_ = stored.first_chunk_;
   continuations_ = stored.continuations_;

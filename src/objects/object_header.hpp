@@ -91,6 +91,9 @@ class ObjectHeader {
   std::size_t dead_bytes_ = 0;
   std::uint32_t revision_ = 0;
   bool changed_ = false;
+  /// The table of shared messages may still point here for a message that was replaced, and libhdf5 would not clear
+  /// that entry when it deleted the object. So the header is stored with a link too many.
+  bool is_immortal_ = false;
 };
 
 }  // namespace pentad

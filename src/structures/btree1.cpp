@@ -1,32 +1,48 @@
 #include "structures/btree1.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <ranges>
 #include <utility>
 
 namespace pentad {
+namespace {
+
+constexpr unsigned both_copies = 2;
+/// A tree is mirrored once it is no larger than this, plus a multiple of what has been written of it.
+constexpr double mirrored_at_once = 64 * kib;
+constexpr double mirrored_per_byte_written = 8;
+
+}  // namespace
+
+/// One place where a node is stored, and the sibling links there.
+struct BTree1::Copy {
+  Extent block;
+  Address left = no_address;
+  Address right = no_address;
+};
 
 struct BTree1::Node {
   void touch() {
-    for (Node* node = this; node != nullptr && !node->changed; node = node->parent) node->changed = true;
+    for (Node* node = this; node != nullptr && node->stale < both_copies; node = node->parent)
+      node->stale = both_copies;
   }
   std::size_t index_in_parent() const {
     const auto& all = parent->children;
     return static_cast<std::size_t>(std::ranges::find(all, this, &std::unique_ptr<Node>::get) - all.begin());
   }
 
-  Extent block;
+  std::array<Copy, both_copies> copies;
   unsigned level = 0;
-  Address left = no_address;
-  Address right = no_address;
-  /// As stored. The addresses of changed children are brought up to date at `write_out`.
+  /// As stored. The addresses of loaded children are brought up to date at `write_out`.
   std::vector<std::byte> entries;
   std::vector<std::byte> last_key;
   /// One per entry, null until loaded. Empty in a leaf.
   std::vector<std::unique_ptr<Node>> children;
   Node* parent = nullptr;
-  /// If a node has changed, so have its ancestors.
-  bool changed = false;
+  /// How many of its copies lack a change. Its ancestors have at least as many.
+  unsigned stale = 0;
 };
 
 /// A node and its neighbours on the same level, found from the tree's shape since stored links may be stale.
@@ -39,7 +55,11 @@ struct BTree1::Row {
 BTree1::BTree1(Transaction& file, const format::BTree1Shape& shape, Address root)
     : file_(file), loader_(file), shape_(shape), root_address_(root) {}
 
-BTree1::~BTree1() = default;
+BTree1::~BTree1() {
+  if (is_mirrored_ && file_.is_own()) drop_mirror();
+}
+
+BTree1::Copy& BTree1::copy_of(Node& node) const { return node.copies[side_]; }
 
 BTree1::Node* BTree1::root() {
   if (!root_ && root_address_ != no_address) root_ = load(root_address_, nullptr);
@@ -54,13 +74,11 @@ std::unique_ptr<BTree1::Node> BTree1::load(Address address, Node* parent) {
                         : stored.level > 0 && stored.entries.empty()) {
     fail(Errc::corrupt, "damaged B-tree node at {:#x}: it is empty or on the wrong level", address);
   }
-  auto node = std::make_unique<Node>(Node{.block = block,
-                                          .level = stored.level,
-                                          .left = stored.left,
-                                          .right = stored.right,
+  auto node = std::make_unique<Node>(Node{.level = stored.level,
                                           .entries = {stored.entries.begin(), stored.entries.end()},
                                           .last_key = {stored.last_key.begin(), stored.last_key.end()},
                                           .parent = parent});
+  copy_of(*node) = {block, stored.left, stored.right};
   if (node->level > 0) node->children.resize(count(*node));
   return node;
 }
@@ -118,21 +136,22 @@ void BTree1::for_each(FunctionRef<void(Entry)> visit) {
 
 void BTree1::for_each_block(BlockVisitor visit) {
   if (root() == nullptr) return;
-  visit_nodes(*root_, [&](const Node& node) {
-    if (node.block.exists()) visit(node.block, "B-tree node");
+  visit_nodes(*root_, [&](Node& node) {
+    if (const Extent block = copy_of(node).block; block.exists()) visit(block, "B-tree node");
   });
 }
 
 bool BTree1::has_true_siblings() {
   if (root() == nullptr) return true;
-  std::vector<const Node*> previous(root_->level + 1);
+  std::vector<const Copy*> previous(root_->level + 1);
   bool all_true = true;
-  visit_nodes(*root_, [&](const Node& node) {
-    const Node* left = std::exchange(previous[node.level], &node);
-    all_true &= left == nullptr ? node.left == no_address
-                                : node.left == left->block.address && left->right == node.block.address;
+  visit_nodes(*root_, [&](Node& node) {
+    const Copy& copy = copy_of(node);
+    const Copy* left = std::exchange(previous[node.level], &copy);
+    all_true &= left == nullptr ? copy.left == no_address
+                                : copy.left == left->block.address && left->right == copy.block.address;
   });
-  return all_true && std::ranges::all_of(previous, [](const Node* last) { return last->right == no_address; });
+  return all_true && std::ranges::all_of(previous, [](const Copy* last) { return last->right == no_address; });
 }
 
 void BTree1::verify_closing_keys(FunctionRef<bool(Bytes, Entry)> covers) {
@@ -141,7 +160,7 @@ void BTree1::verify_closing_keys(FunctionRef<bool(Bytes, Entry)> covers) {
     Node* leaf = &node;
     while (leaf->level > 0) leaf = &child(*leaf, count(*leaf) - 1);
     if (!covers(node.last_key, entry_at(*leaf, count(*leaf) - 1))) {
-      fail(Errc::corrupt, "damaged B-tree node at {:#x}: its last key is too low", node.block.address);
+      fail(Errc::corrupt, "damaged B-tree node at {:#x}: its last key is too low", copy_of(node).block.address);
     }
   });
 }
@@ -186,7 +205,7 @@ void BTree1::insert(Node& node, std::size_t index, Entry entry, std::unique_ptr<
 }
 
 void BTree1::split(Node& node, std::size_t keep) {
-  auto right = std::make_unique<Node>(Node{.level = node.level, .last_key = node.last_key, .changed = true});
+  auto right = std::make_unique<Node>(Node{.level = node.level, .last_key = node.last_key, .stale = both_copies});
   right->entries.assign(node.entries.begin() + static_cast<std::ptrdiff_t>(keep * shape_.entry_size()),
                         node.entries.end());
   node.entries.resize(keep * shape_.entry_size());
@@ -208,7 +227,9 @@ void BTree1::renew_first_key(Node& node) {
   if (node.parent == nullptr) return;
   const std::size_t index = node.index_in_parent();
   copy_bytes(entry_at(node, 0).key, &node.parent->entries[index * shape_.entry_size()]);
-  if (index == 0) renew_first_key(*node.parent);
+  if (index == 0) return renew_first_key(*node.parent);
+  // The nodes to the left end with the same key. If they did not, libhdf5 would lose chunks when it filled the gap.
+  touch_edge(child(*node.parent, index - 1), true);
 }
 
 void BTree1::erase(Compare compare) {
@@ -225,7 +246,7 @@ void BTree1::remove(Node& node, std::size_t index) {
   if (node.level > 0) node.children.erase(node.children.begin() + static_cast<std::ptrdiff_t>(index));
 
   if (node.entries.empty()) {
-    file_.space().release(node.block);
+    for (const Copy& copy : node.copies) file_.space().release(copy.block);
     if (node.parent != nullptr) {
       remove(*node.parent, node.index_in_parent());
     } else {
@@ -247,7 +268,7 @@ void BTree1::touch_edge(Node& node, bool last) {
 void BTree1::visit_changed(const Row& row, FunctionRef<void(const Row&)> visit) {
   Node& node = row.node;
   for (std::size_t index = 0; index < node.children.size(); ++index) {
-    if (!node.children[index] || !node.children[index]->changed) continue;
+    if (!node.children[index] || node.children[index]->stale == 0) continue;
     Node* left = index > 0             ? &child(node, index - 1)
                  : row.left != nullptr ? &child(*row.left, count(*row.left) - 1)
                                        : nullptr;
@@ -262,8 +283,8 @@ void BTree1::visit_changed(const Row& row, FunctionRef<void(const Row&)> visit) 
 bool BTree1::move_unmendable_neighbours() {
   bool moved = false;
   const auto check = [&](Node* neighbour, std::size_t position) {
-    if (neighbour == nullptr || neighbour->changed) return;
-    if (is_in_one_sector({neighbour->block.address + position, shape_.widths.offset})) return;
+    if (neighbour == nullptr || neighbour->stale > 0) return;
+    if (is_in_one_sector({copy_of(*neighbour).block.address + position, shape_.widths.offset})) return;
     neighbour->touch();
     moved = true;
   };
@@ -274,26 +295,50 @@ bool BTree1::move_unmendable_neighbours() {
   return moved;
 }
 
+bool BTree1::is_worth_mirroring() const {
+  if (root_->level == 0) return false;
+  const double most_leaves = static_cast<double>(count(*root_)) * std::pow(shape_.capacity, root_->level - 1);
+  return most_leaves * static_cast<double>(shape_.node_size()) <=
+         mirrored_at_once + mirrored_per_byte_written * static_cast<double>(bytes_written_);
+}
+
+void BTree1::drop_mirror() {
+  is_mirrored_ = false;
+  if (!root_) return;
+  visit_nodes(*root_, [&](Node& node) { file_.space().release(std::exchange(node.copies[1 - side_], {}).block); });
+}
+
 Address BTree1::write_out(Successor successor) {
-  if (!root_ || !root_->changed) return root_address_;
-  while (move_unmendable_neighbours()) {
+  if (!root_ || root_->stale < both_copies) return root_address_;
+  // While space is pinned, someone may still be reading the other copy.
+  if (file_.space().is_pinned()) {
+    if (is_mirrored_) drop_mirror();
+  } else if (!is_mirrored_ && is_worth_mirroring()) {
+    visit_nodes(*root_, [](Node& node) { node.touch(); });
+    is_mirrored_ = true;
   }
+  if (is_mirrored_) side_ = 1 - side_;
+  while (!is_mirrored_ && move_unmendable_neighbours()) {
+  }
+
   const Row top{nullptr, *root_, nullptr};
   visit_changed(top, [&](const Row& row) {
-    file_.space().release(row.node.block);
+    Extent& block = copy_of(row.node).block;
+    if (is_mirrored_ && block.exists()) return;
+    file_.space().release(block);
     // Aligned, so that its sibling links can be mended in place.
-    row.node.block = file_.space().allocate(shape_.node_size(), 8);
+    block = file_.space().allocate(shape_.node_size(), 8);
   });
   visit_changed(top, [&](const Row& row) { write_node(row, successor); });
-  visit_changed(top, [](const Row& row) { row.node.changed = false; });
-  return root_address_ = root_->block.address;
+  visit_changed(top, [&](const Row& row) { row.node.stale = is_mirrored_ ? row.node.stale - 1 : 0; });
+  return root_address_ = copy_of(*root_).block.address;
 }
 
 void BTree1::write_node(const Row& row, Successor successor) {
   Node& node = row.node;
   for (std::size_t index = 0; index < node.children.size(); ++index) {
-    if (const Node* below = node.children[index].get(); below != nullptr && below->changed) {
-      set_entry(node, index, {entry_at(*below, 0).key, below->block.address});
+    if (Node* below = node.children[index].get()) {
+      set_entry(node, index, {entry_at(*below, 0).key, copy_of(*below).block.address});
     }
   }
   node.last_key.resize(shape_.key_size);
@@ -304,22 +349,28 @@ void BTree1::write_node(const Row& row, Successor successor) {
   } else {
     successor(entry_at(node, count(node) - 1).key, node.last_key);
   }
-  node.left = row.left != nullptr ? row.left->block.address : no_address;
-  node.right = row.right != nullptr ? row.right->block.address : no_address;
+  Copy& copy = copy_of(node);
+  copy.left = row.left != nullptr ? copy_of(*row.left).block.address : no_address;
+  copy.right = row.right != nullptr ? copy_of(*row.right).block.address : no_address;
 
   Encoder out(shape_.widths);
-  encode(out, format::BTree1Node{node.level, node.left, node.right, node.entries, node.last_key}, shape_);
-  file_.write(node.block.address, out.view());
-  if (row.left != nullptr) mend(*row.left, row.left->right, shape_.right_sibling_position(), node.block.address);
-  if (row.right != nullptr) mend(*row.right, row.right->left, shape_.left_sibling_position(), node.block.address);
+  encode(out, format::BTree1Node{node.level, copy.left, copy.right, node.entries, node.last_key}, shape_);
+  file_.write(copy.block.address, out.view());
+  bytes_written_ += out.size();
+  if (row.left != nullptr) mend(*row.left, &Copy::right, shape_.right_sibling_position(), copy.block.address);
+  if (row.right != nullptr) mend(*row.right, &Copy::left, shape_.left_sibling_position(), copy.block.address);
 }
 
-void BTree1::mend(Node& neighbour, Address& link, std::size_t position, Address target) {
-  if (neighbour.changed || link == target) return;
-  link = target;
+void BTree1::mend(Node& neighbour, Address Copy::* link, std::size_t position, Address target) {
+  Copy& copy = copy_of(neighbour);
+  if (neighbour.stale > 0 || std::exchange(copy.*link, target) == target) return;
   Encoder out(shape_.widths);
   out.address(target);
-  file_.publish(Step::mend, neighbour.block.address + position, out.view());
+  if (is_mirrored_) {
+    file_.write(copy.block.address + position, out.view());
+  } else {
+    file_.publish(Step::mend, copy.block.address + position, out.view());
+  }
 }
 
 }  // namespace pentad

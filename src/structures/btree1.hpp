@@ -10,7 +10,11 @@
 
 namespace pentad {
 
-/// A version 1 B-tree, loaded as it is used. Changed nodes move at `write_out`. Not thread-safe.
+/// A version 1 B-tree, loaded as it is used. Not thread-safe.
+///
+/// Neighbouring nodes point to each other, and no order of writes keeps that true while one of them moves. So the tree
+/// is mirrored: it has two whole copies, and `write_out` updates the one that is not published. Until a second copy is
+/// cheap next to what has been written, changed nodes move instead, and their neighbours are mended afterwards.
 class BTree1 {
  public:
   /// A key and the address to its right.
@@ -47,6 +51,7 @@ class BTree1 {
   Address write_out(Successor successor);
 
  private:
+  struct Copy;
   struct Node;
   struct Row;
 
@@ -66,16 +71,23 @@ class BTree1 {
   void renew_first_key(Node& node);
   void touch_edge(Node& node, bool last);
 
+  Copy& copy_of(Node& node) const;
+  bool is_worth_mirroring() const;
+  void drop_mirror();
   void visit_changed(const Row& row, FunctionRef<void(const Row&)> visit);
   bool move_unmendable_neighbours();
   void write_node(const Row& row, Successor successor);
-  void mend(Node& neighbour, Address& link, std::size_t position, Address target);
+  void mend(Node& neighbour, Address Copy::* link, std::size_t position, Address target);
 
   Transaction& file_;
   BlockLoader loader_;
   format::BTree1Shape shape_;
   Address root_address_;
   std::unique_ptr<Node> root_;
+  bool is_mirrored_ = false;
+  /// Which of each node's copies was written last.
+  std::size_t side_ = 0;
+  std::uint64_t bytes_written_ = 0;
 };
 
 }  // namespace pentad
