@@ -16,3 +16,5 @@ endforeach()
 if(TARGET pentad_commands)
   add_subdirectory(interop)
 endif()
+
+add_subdirectory(durability)
