@@ -17,7 +17,7 @@ class UsageError : public std::runtime_error {
 };
 
 /// The reader of standard output has gone, which is no error.
-struct ClosedPipe {};
+class ClosedPipe : public std::exception {};
 
 template <class... Args>
 [[noreturn, gnu::cold]] void fail(Errc code, fmt::format_string<const Args&...> format, const Args&... arguments) {

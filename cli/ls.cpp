@@ -52,10 +52,20 @@ Facts describe(const Entry& entry) {
   return facts;
 }
 
-std::size_t count_failures(const Facts& facts) {
-  std::size_t count = facts.error.empty() ? 0 : 1;
+/// Returns how many there are. They lose the names of the file and of the handle that the walk opens objects through,
+/// since an entry's row says better where its error is.
+std::size_t shorten_errors(Facts& facts, const Object& start) {
+  std::size_t count = 0;
+  const auto shorten = [&](std::string& error) {
+    if (error.empty()) return;
+    ++count;
+    for (const std::string& place : {start.file_name() + ": ", start.path() + ": "}) {
+      if (error.starts_with(place)) error.erase(0, place.size());
+    }
+  };
+  shorten(facts.error);
   if (!facts.attributes) return count;
-  for (const AttributeFacts& attribute : *facts.attributes) count += attribute.error.empty() ? 0 : 1;
+  for (AttributeFacts& attribute : *facts.attributes) shorten(attribute.error);
   return count;
 }
 
@@ -84,7 +94,7 @@ void ls(const LsOptions& options) {
     if (options.attributes && entry.object) {
       attempt(facts.error, [&] { facts.attributes = describe_attributes(*entry.object, *listing, references); });
     }
-    failures += count_failures(facts);
+    failures += shorten_errors(facts, start);
     listing->add(entry, facts);
   });
   listing->finish();

@@ -126,7 +126,7 @@ void Output::write(std::string_view bytes) {
 void Output::send(std::string_view bytes) const {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno == EPIPE) throw ClosedPipe{};
+    if (written < 0 && errno == EPIPE) throw ClosedPipe();
     if (written < 0 && errno != EINTR) refuse_write(name_);
     if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
   }

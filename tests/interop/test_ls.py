@@ -89,7 +89,7 @@ def test_goes_on_past_a_damaged_object(pentad, path):
     assert "1 entry could not be read" in pentad.error("ls", path)
     a, b, c = pentad.run("ls", path).stdout.decode().splitlines()[2:]
     assert "int64" in a and "int64" in c
-    assert re.search(r"── b +error: .*checksum", b)
+    assert re.search(r"── b +error: [^/]*checksum", b)
     entries = parse(pentad.run("ls", path, "--json").stdout)
     assert ["error" in entry for entry in entries] == [False, False, True, False]
 
