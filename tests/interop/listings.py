@@ -49,7 +49,8 @@ def describe(item):
             "chunks": listed(item.chunks),
             # h5py returns 16 parameters at most.
             "filters": [(number, list(parameters)[:16]) for number, _, parameters, _ in filters],
-            "stored_size": item.id.get_storage_size(),
+            # libhdf5 also counts what lies in external files.
+            "stored_size": 0 if item.external else item.id.get_storage_size(),
         }
     return facts
 
