@@ -1,13 +1,13 @@
 #include <thread>
 
-#include "api/in_folder.hpp"
+#include "api/with_files.hpp"
 #include "pentad/scales.hpp"
 
 namespace pentad {
 namespace {
 
-using References = InFolder;
-using Scales = InFolder;
+using References = WithFiles;
+using Scales = WithFiles;
 
 TEST_F(References, LeadToObjectsRegionsAndAttributesInAnyFile) {
   const File other = create("other.h5");
@@ -25,7 +25,7 @@ TEST_F(References, LeadToObjectsRegionsAndAttributesInAnyFile) {
   file.close();
   other.close();
 
-  const File again(path("a.h5"));
+  const File again(path_of("a.h5"));
   const Array<Reference> read = again.read<Reference>("all");
   const auto elements = [&](const Reference& to) { return numbers(again.follow(to).as_dataset(), *to.region); };
   EXPECT_EQ(again.follow(read[0]), again.object("data"));
@@ -101,7 +101,7 @@ TEST_F(Scales, TakeManyUsersFromTwoThreadsInLinearSpace) {
   second.join();
   EXPECT_EQ(users_of(x).size(), count);
   file.close();
-  EXPECT_LT(std::filesystem::file_size(path("a.h5")), count * 600);
+  EXPECT_LT(std::filesystem::file_size(path_of("a.h5")), count * 600);
 }
 
 }  // namespace

@@ -5,12 +5,12 @@
 #include <random>
 #include <set>
 
-#include "api/in_folder.hpp"
+#include "api/with_files.hpp"
 
 namespace pentad {
 namespace {
 
-using Virtual = InFolder;
+using Virtual = WithFiles;
 
 /// Random selections, with the offsets of their elements worked out index by index.
 class Picker {
@@ -147,9 +147,9 @@ TEST_F(Virtual, AgreesWithAModelOnAnySelections) {
 }
 
 TEST_F(Virtual, ConvertsEachSourceByItself) {
-  save(path("wide.h5"), "d", std::vector<double>{1, 300});
-  save(path("narrow.h5"), "d", std::vector<std::uint8_t>{3, 4});
-  save(path("text.h5"), "d", std::vector<std::string>{"a", "text that is too long to lie in its string"});
+  save(path_of("wide.h5"), "d", std::vector<double>{1, 300});
+  save(path_of("narrow.h5"), "d", std::vector<std::uint8_t>{3, 4});
+  save(path_of("text.h5"), "d", std::vector<std::string>{"a", "text that is too long to lie in its string"});
   const File file = create("a.h5");
   const Dataset data =
       file.create_dataset<int>("v", {2, 2}, {.sources = {{"wide.h5", "d", {}, {0}}, {"narrow.h5", "d", {}, {1}}}});
@@ -161,19 +161,19 @@ TEST_F(Virtual, ConvertsEachSourceByItself) {
   EXPECT_EQ(text.read_as<std::vector<std::string>>(),
             (std::vector<std::string>{"a", "", "text that is too long to lie in its string"}));
   file.close();
-  EXPECT_EQ(load<int>(path("narrow.h5"), "d")[0], 8);
+  EXPECT_EQ(load<int>(path_of("narrow.h5"), "d")[0], 8);
 }
 
 TEST_F(Virtual, NamesAMissingSourceOrFillsIt) {
-  std::filesystem::create_directory(path("far"));
-  save(path("one.h5"), "d", ramp({2}, 1));
-  save(path("far/two.h5"), "d", ramp({2}, 3));
+  std::filesystem::create_directory(path_of("far"));
+  save(path_of("one.h5"), "d", ramp({2}, 1));
+  save(path_of("far/two.h5"), "d", ramp({2}, 3));
   create("a.h5").create_dataset<int>("v", {2, 2},
                                      {.fill = 9, .sources = {{"one.h5", "d", {}, {0}}, {"two.h5", "d", {}, {1}}}});
-  const Dataset data = File(path("a.h5")).dataset("v");
+  const Dataset data = File(path_of("a.h5")).dataset("v");
   EXPECT_EQ(numbers(data, {0}), (Numbers{1, 2}));
   EXPECT_FAILURE(not_found, "source d in two.h5 is missing", numbers(data));
-  EXPECT_EQ(numbers(File(path("a.h5"), Mode::read, {.fill_missing_sources = true}).dataset("v")),
+  EXPECT_EQ(numbers(File(path_of("a.h5"), Mode::read, {.fill_missing_sources = true}).dataset("v")),
             (Numbers{1, 2, 9, 9}));
   setenv("HDF5_VDS_PREFIX", "${ORIGIN}/far", 1);
   EXPECT_EQ(numbers(data), (Numbers{1, 2, 3, 4}));
@@ -239,7 +239,7 @@ TEST_F(Virtual, ReadsAndWritesManySourcesWithFewDescriptors) {
   DatasetOptions options;
   for (int row = 0; row < count; ++row) {
     options.sources.push_back({std::to_string(row), "d", {}, {row}});
-    save(path(std::to_string(row)), "d", ramp({width}, row * width), {.filters = {lz4()}});
+    save(path_of(std::to_string(row)), "d", ramp({width}, row * width), {.filters = {lz4()}});
   }
   create("a.h5").create_dataset<int>("v", {count, width}, options);
 
@@ -247,13 +247,15 @@ TEST_F(Virtual, ReadsAndWritesManySourcesWithFewDescriptors) {
   getrlimit(RLIMIT_NOFILE, &before);
   const rlimit few{64, before.rlim_max};
   setrlimit(RLIMIT_NOFILE, &few);
-  EXPECT_TRUE(std::ranges::equal(load<int>(path("a.h5"), "v"), ramp({count, width})));
-  File(path("a.h5"), Mode::edit, {.durability = Durability::process}).dataset("v").write(Numbers(count, -1), {all, 5});
+  EXPECT_TRUE(std::ranges::equal(load<int>(path_of("a.h5"), "v"), ramp({count, width})));
+  File(path_of("a.h5"), Mode::edit, {.durability = Durability::process})
+      .dataset("v")
+      .write(Numbers(count, -1), {all, 5});
   setrlimit(RLIMIT_NOFILE, &before);
 
   // A read that opened any other source would find that it is no longer HDF5.
-  for (int row = 1; row < count; ++row) std::filesystem::resize_file(path(std::to_string(row)), 1);
-  EXPECT_EQ(numbers(File(path("a.h5")).dataset("v"), {0, {4, 6}}), (Numbers{4, -1}));
+  for (int row = 1; row < count; ++row) std::filesystem::resize_file(path_of(std::to_string(row)), 1);
+  EXPECT_EQ(numbers(File(path_of("a.h5")).dataset("v"), {0, {4, 6}}), (Numbers{4, -1}));
 }
 
 }  // namespace
