@@ -104,9 +104,8 @@ ObjectHeader new_dataset_header(FileState& file, const ElementType& element, con
   Buffer compact;
   if (options.is_virtual || !options.sources.empty()) {
     layout = VirtualStore::create(file, space, options.sources);
-  } else if (!options.external.empty()) {
-    layout.size = size;
-  } else if (!options.chunks.empty() || !options.filters.empty() || space.max_shape != space.shape) {
+  } else if (!options.chunks.empty() || !options.filters.empty() ||
+             (space.max_shape != space.shape && options.external.empty())) {
     layout.kind = Layout::chunked;
     layout.chunk = describe_chunks(space, element.type.size(), options);
     layout.element_size = element.type.size();

@@ -21,7 +21,7 @@ class VirtualStore;
 /// through a `DatasetAccess`.
 class StoredDataset final : public StoredObject, private DirtyChunkOwner {
  public:
-  StoredDataset(FileState& file, ObjectHeader&& header);
+  StoredDataset(FileState& file, ObjectHeader&& loaded);
   ~StoredDataset() override;
 
   format::Dataspace space();

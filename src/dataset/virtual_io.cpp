@@ -1,6 +1,8 @@
 #include "dataset/virtual_io.hpp"
 
 #include <algorithm>
+#include <concepts>
+#include <type_traits>
 #include <utility>
 
 #include "base/process.hpp"
@@ -18,7 +20,8 @@ constexpr std::uint64_t decode_factor = 8;
 template <class Memory>
 Memory narrowed(const Memory& whole, const SourceTransfer& transfer) {
   Memory memory = whole;
-  memory.data = static_cast<std::byte*>(const_cast<void*>(whole.data)) + transfer.first * whole.type.size();
+  using Byte = std::conditional_t<std::same_as<Memory, Source>, const std::byte, std::byte>;
+  memory.data = static_cast<Byte*>(whole.data) + transfer.first * whole.type.size();
   memory.shape = transfer.memory_shape;
   memory.part = &transfer.in_memory;
   return memory;

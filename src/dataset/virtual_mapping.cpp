@@ -26,7 +26,9 @@ bool has_block_number(std::string_view name, Errc code) {
 std::string expand(std::string_view pattern, std::uint64_t block) {
   std::string name;
   for (std::size_t at = 0; at < pattern.size(); ++at) {
-    if (pattern[at] == '%' && pattern[++at] == 'b') {
+    const bool is_escaped = pattern[at] == '%';
+    if (is_escaped) ++at;
+    if (is_escaped && pattern[at] == 'b') {
       name += std::to_string(block);
     } else {
       name += pattern[at];

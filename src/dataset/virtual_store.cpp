@@ -153,7 +153,7 @@ bool VirtualStore::depends_on_end(const Measure& measure, const Selection& selec
 std::shared_ptr<const Measure> VirtualStore::measure(const DatasetAccess& access, const Selection& selection) {
   const Shape stored = access.dataset().space().shape;
   std::unique_lock lock(mutex_);
-  const std::shared_ptr<const Measure> known = measure_;
+  std::shared_ptr<const Measure> known = measure_;
   lock.unlock();
   if (known && known->stored_shape == stored) {
     const bool may_be_stale = file_.transaction.is_writable() || known->missing;
