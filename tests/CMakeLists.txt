@@ -18,3 +18,6 @@ if(TARGET pentad_commands)
 endif()
 
 add_subdirectory(durability)
+if(TARGET pentad_hdf5)
+  add_subdirectory(compat)
+endif()
