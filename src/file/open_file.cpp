@@ -5,6 +5,7 @@
 
 #include "file/check.hpp"
 #include "file/commit.hpp"
+#include "format/cache_image.hpp"
 #include "objects/stored_group.hpp"
 
 namespace pentad {
@@ -31,6 +32,13 @@ void read_extension(FileState& file) {
   Transaction& transaction = file.transaction;
   if (transaction.superblock().extension == no_address) return;
   const ObjectHeader extension(transaction, transaction.superblock().extension);
+  if (const std::optional<Message> message = extension.find(MessageType::cache_image)) {
+    if (transaction.is_writable()) {
+      fail(Errc::unsupported, "it cannot be edited while it has a metadata cache image, which h5clear --image removes");
+    }
+    const Extent image = format::decode_cache_image_message(extension.cursor(message->body, "cache image message"));
+    transaction.set_overlay(format::decode_cache_image(extension.cursor(transaction.read_block(image), "cache image")));
+  }
   if (transaction.is_writable()) extension.require_editable();
   for (std::size_t position = 0; position < extension.size(); ++position) {
     const Message message = extension[position];
@@ -41,8 +49,6 @@ void read_extension(FileState& file) {
       file.shared_messages.set_table(in);
     } else if (message.type == MessageType::driver_info) {
       fail(Errc::unsupported, "it is one part of a file that the family or multi driver has split");
-    } else if (message.type == MessageType::cache_image) {
-      fail(Errc::unsupported, "its metadata is in a cache image, which h5clear --image removes");
     }
   }
   transaction.set_page_size(std::max<std::uint64_t>(file_space_info(extension).page_size, 1));

@@ -24,7 +24,7 @@ std::size_t array_size(const Datatype& element, const Shape& shape);
 /// either are packed. A type that is already in stored form for that width is returned unchanged.
 Datatype stored_type(const Datatype& type, std::size_t offset_width);
 
-/// Whether some bytes of an element, at any depth, belong to no compound member.
+/// Whether some bytes of an element, at any depth, belong to no compound member, or are spare in a `long double`.
 bool has_gaps(const Datatype& type);
 
 /// Makes `count` elements of a `Datatype::native` type in `arena`, ready to be read into.

@@ -22,6 +22,12 @@ Extent range_of(std::uint64_t offset, std::span<const Part> parts) {
 
 }  // namespace
 
+void copy_overlap(std::uint64_t from_offset, Bytes from, std::uint64_t to_offset, MutableBytes to) {
+  const std::uint64_t start = std::max(from_offset, to_offset);
+  const std::uint64_t stop = std::min(from_offset + from.size(), to_offset + to.size());
+  if (start < stop) copy_bytes(from.subspan(start - from_offset, stop - start), &to[start - to_offset]);
+}
+
 BufferedStorage::BufferedStorage(std::unique_ptr<Storage> storage, bool writable)
     : storage_(std::move(storage)), writable_(writable), cache_(*storage_), blank_from_(storage_->size()) {}
 
@@ -64,12 +70,7 @@ void BufferedStorage::read_through_runs(std::uint64_t offset, MutableBytes out) 
     if (stored > 0) cache_.read(offset, out.first(stored));
     zero_bytes(out.subspan(stored));
   }
-  for (const Run& run : runs_) {
-    if (!run.range.overlaps(range)) continue;
-    const std::uint64_t start = std::max(offset, run.range.address);
-    const std::uint64_t stop = std::min(range.end(), run.range.end());
-    copy_bytes(Bytes(run.bytes).subspan(start - run.range.address, stop - start), &out[start - offset]);
-  }
+  for (const Run& run : runs_) copy_overlap(run.range.address, Bytes(run.bytes).first(run.range.size), offset, out);
 }
 
 void BufferedStorage::write(std::uint64_t offset, std::span<const Bytes> parts) {

@@ -12,6 +12,9 @@
 
 namespace pentad {
 
+/// Copies what two ranges of a file have in common from one to the other.
+void copy_overlap(std::uint64_t from_offset, Bytes from, std::uint64_t to_offset, MutableBytes to);
+
 /// Storage in which small reads are cached and small writes are merged. Reads see all earlier writes, and never write.
 /// Writes reach the storage in no particular order until `drain`. Thread-safe.
 class BufferedStorage {

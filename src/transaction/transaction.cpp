@@ -1,6 +1,7 @@
 #include "transaction/transaction.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
 #include <utility>
 
@@ -77,6 +78,11 @@ void Transaction::refuse_outside(Extent extent) const {
 void Transaction::read_small(Address address, MutableBytes out) {
   require_inside({address, out.size()});
   if (!out.empty()) file_.read_small(superblock_.base + address, out);
+  const Extent wanted{address, out.size()};
+  for (auto block = std::make_reverse_iterator(overlay_.lower_bound(wanted.end()));
+       block != overlay_.rend() && wanted.overlaps({block->first, block->second.size()}); ++block) {
+    copy_overlap(block->first, block->second, address, out);
+  }
 }
 
 Buffer Transaction::read_block(Extent extent) {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <exception>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -83,6 +84,8 @@ class Transaction {
   ReadCache::Use cache_use(bool resets) { return file_.cache_use(resets); }
   /// For a structure whose size is in its first bytes: reads `extent`, or as much as the file has.
   void read_start(Extent extent, Blob& out);
+  /// For a read-only file that is being opened: small reads find these bytes in place of those stored.
+  void set_overlay(std::map<Address, Buffer> blocks) { overlay_ = std::move(blocks); }
   /// For bulk data.
   void read(Address address, std::span<const MutableBytes> parts);
   /// The bytes themselves if the file is in memory, or else nothing.
@@ -155,6 +158,7 @@ class Transaction {
   BufferedStorage file_;
   ExternalFiles external_files_;
   format::Superblock superblock_;
+  std::map<Address, Buffer> overlay_;
   std::unique_ptr<Allocator> allocator_;
   std::optional<Durability> chosen_durability_;
   /// Whether the file holds data that a power cut must not take.

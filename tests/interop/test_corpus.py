@@ -16,8 +16,6 @@ from values import assert_same, parse, sequence_elements_in, types_in
 EXCEPTIONS = {
     "hdf5plugin/test_zfp_be.h5": {"/compressed": "the ZFP plugin calls libhdf5 to swap the bytes of big-endian data"},
 }
-# Files that Pentad refuses to open, and the reason that it gives.
-REFUSED = {"hdf5-library/h5clear_mdc_image.h5": "its metadata is in a cache image"}
 
 # Of a dataset with more elements, which a few sparse files hold billions of, both ends are compared.
 MOST_ELEMENTS = 10_000_000
@@ -29,8 +27,7 @@ def corpus_files():
     folder = os.environ.get("PENTAD_CORPUS")
     if not folder:
         return ["corpus"]
-    names = sorted(str(path.relative_to(folder)) for path in Path(folder).rglob("*") if h5py.is_hdf5(path))
-    return [name for name in names if name not in REFUSED]
+    return sorted(str(path.relative_to(folder)) for path in Path(folder).rglob("*") if h5py.is_hdf5(path))
 
 
 def parts_of(dataset):
@@ -108,8 +105,3 @@ def test_same_values(name, corpus, pentad, open_reader, h5dump, monkeypatch):
         assert differences.keys() == excepted.keys()
         assert_same_listing(parse(pentad.run("ls", source, "--json", "--attributes").stdout), file)
         assert pentad("ls", source).startswith("NAME")
-
-
-@pytest.mark.parametrize(("name", "reason"), REFUSED.items())
-def test_refused_files(name, reason, corpus, pentad):
-    assert reason in pentad.error("ls", corpus / name)
