@@ -9,13 +9,15 @@ namespace {
 
 using Edit = FunctionRef<Datatype(const Datatype&)>;
 
-const Datatype& innermost(const Datatype& type) {
+Datatype innermost(const Datatype& type) {
   const Datatype* base = class_of(type) == H5T_STRING ? nullptr : base_of(type);
   return base != nullptr ? innermost(*base) : type;
 }
 
 Datatype with_innermost(const Datatype& type, Edit edit) {
-  return &innermost(type) == &type ? edit(type) : with_base(type, with_innermost(*base_of(type), edit));
+  return base_of(type) == nullptr || class_of(type) == H5T_STRING
+             ? edit(type)
+             : with_base(type, with_innermost(*base_of(type), edit));
 }
 
 herr_t edit_innermost(hid_t id, Edit edit, const std::source_location& where = std::source_location::current()) {
@@ -96,7 +98,7 @@ Datatype with_size(const Datatype& type, std::size_t size) {
 }
 
 H5T_order_t order_of(const Datatype& type) {
-  const Datatype& inner = innermost(type);
+  const Datatype inner = innermost(type);
   if (const std::optional<Bits> bits = number_bits(inner)) return static_cast<H5T_order_t>(bits->order);
   H5T_order_t shared = H5T_ORDER_NONE;
   if (const auto* compound = inner.as<CompoundType>()) {

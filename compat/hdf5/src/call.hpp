@@ -38,7 +38,7 @@ struct Outcome {
     }
   }
 
-  Value value{};
+  Value value{};  // NOLINT(bugprone-invalid-enum-default-initialization): it is set unless the call failed.
   bool has_failed = false;
 };
 

@@ -88,7 +88,7 @@ Space DatasetHandle::space() const {
   return stored.is_null ? Space::null() : Space(std::move(stored.shape), std::move(stored.max_shape));
 }
 
-hid_t add_dataset(Object dataset, std::shared_ptr<Opening> opening, hid_t access_list) {
+hid_t add_dataset(const Object& dataset, std::shared_ptr<Opening> opening, hid_t access_list) {
   auto handle =
       std::make_shared<DatasetHandle>(Handles::make_dataset(Location(Handles::location(dataset)), dataset.path()));
   if (access_list != H5P_DEFAULT)

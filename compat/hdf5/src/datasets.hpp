@@ -33,7 +33,7 @@ struct DatasetHandle final : Resident {
   std::atomic<std::shared_ptr<const std::vector<ChunkInfo>>> chunks;
 };
 
-hid_t add_dataset(Object dataset, std::shared_ptr<Opening> opening, hid_t access_list);
+hid_t add_dataset(const Object& dataset, std::shared_ptr<Opening> opening, hid_t access_list);
 
 /// The stored form of a type, for a new dataset or attribute. A named type of that file gains a user.
 ElementType element_for(FileState& file, const TypeHandle& type);

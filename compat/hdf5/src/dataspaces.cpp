@@ -29,7 +29,7 @@ void select_hyperslab(Space& space, H5S_seloper_t operation, const hsize_t* star
   space.select(operation, runs);
 }
 
-/// Each selected element's distance from the first corner of the selection, without the axes on which all are zero.
+/// The corners of the selection's boxes, counted from its first corner, without the leading axes on which all are zero.
 std::vector<hsize_t> pattern_of(const Space& space) {
   const auto [low, high] = space.bounds();
   std::vector<hsize_t> pattern;
@@ -39,7 +39,10 @@ std::vector<hsize_t> pattern_of(const Space& space) {
     return true;
   };
   if (space.selection_type() == H5S_SEL_POINTS || low.empty()) {
-    space.for_each_block([&](const Shape& point, const Shape&) { return add(point) && add(point); });
+    space.for_each_block([&](const Shape& point, const Shape&) {
+      add(point);  // A point is a box whose corners are the same.
+      return add(point);
+    });
     return pattern;
   }
   Space merged(space.shape(), space.max_shape());

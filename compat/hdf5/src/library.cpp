@@ -1,13 +1,10 @@
-#include <cstdio>
+#include <algorithm>
+#include <charconv>
 #include <cstdlib>
 
 #include "abi.hpp"
+#include "base/process.hpp"
 #include "places.hpp"
-
-extern "C" {
-/// Where `pentad run` puts the version that the program was built for.
-unsigned pentad_hdf5_version[3];  // NOLINT(modernize-avoid-c-arrays)
-}
 
 namespace pentad::hdf5 {
 namespace {
@@ -17,9 +14,12 @@ bool is_of_this_abi(unsigned major, unsigned minor) {
 }
 
 std::array<unsigned, 3> reported_version() {
-  std::array<unsigned, 3> asked = std::to_array(pentad_hdf5_version);
-  if (const char* text = std::getenv("PENTAD_HDF5_VERSION"); text != nullptr && asked[0] == 0) {
-    if (std::sscanf(text, "%u.%u.%u", asked.data(), &asked[1], &asked[2]) != 3) return abi.version;
+  std::array<unsigned, 3> asked{};
+  std::string_view text = environment("PENTAD_HDF5_VERSION");
+  for (unsigned& part : asked) {
+    const auto [end, problem] = std::from_chars(text.begin(), text.end(), part);
+    if (problem != std::errc()) return abi.version;
+    text = {std::min(end + 1, text.end()), text.end()};
   }
   return is_of_this_abi(asked[0], asked[1]) ? asked : abi.version;
 }

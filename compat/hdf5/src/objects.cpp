@@ -249,6 +249,8 @@ herr_t H5Ocopy(hid_t from_location, const char* from, hid_t to_location, const c
   return api({&H5E_OHDR_g, &H5E_CANTCOPY_g, "unable to copy object"}, [&] {
     const unsigned flags = list_or_default<ObjectCopyList>(copying)->flags;
     const auto has = [&](unsigned flag) { return (flags & flag) != 0; };
+    if (has(H5O_COPY_MERGE_COMMITTED_DTYPE_FLAG))
+      fail(Errc::unsupported, "Pentad does not merge named datatypes in a copy");
     const Place destination(to_location);
     check_link_creation(destination, name_from(to), link_creation);
     const CopyOptions options{.shallow = has(H5O_COPY_SHALLOW_HIERARCHY_FLAG),

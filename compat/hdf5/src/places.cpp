@@ -82,11 +82,13 @@ std::pair<Object, std::shared_ptr<Opening>> Place::for_new_id() const {
 }
 
 hid_t Place::open(hid_t access) const {
+  const bool is_here = Handles::location(object()).access == opening()->access;
+  if (is_here && object().kind() == ObjectKind::dataset) return add_dataset(object(), opening(), access);
   auto [held, keeper] = for_new_id();
   switch (held.kind()) {
     case ObjectKind::group:
       return add_resident(H5I_GROUP, std::make_shared<GroupHandle>(std::move(held)), std::move(keeper));
-    case ObjectKind::dataset: return add_dataset(std::move(held), std::move(keeper), access);
+    case ObjectKind::dataset: return add_dataset(held, std::move(keeper), access);
     case ObjectKind::datatype: break;
   }
   return add_named_type(std::move(held), std::move(keeper));
@@ -142,7 +144,7 @@ std::string current_path(const Object& object) {
   if (!object.path().empty() && find_object(root, object.path()) == object) return object.path();
   std::string found;
   visit_links(root, Ordering(H5_INDEX_NAME, H5_ITER_INC), [&](const std::string& path, const Link& link, bool) {
-    if (link.kind == Link::Kind::hard && link.address == object.address()) found = "/" + path;
+    if (link.kind == Link::Kind::hard && link.address == object.address()) found = '/' + path;
     return found.empty() ? H5_ITER_CONT : H5_ITER_STOP;
   });
   return found;

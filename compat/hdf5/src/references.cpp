@@ -27,7 +27,7 @@ Reference decode(const Object& start, H5R_type_t kind, const void* bytes) {
 }
 
 Place target_of(hid_t location, H5R_type_t kind, const void* bytes) {
-  const Place start(location);
+  Place start(location);
   return {start, start.object().follow(decode(start.object(), kind, bytes))};
 }
 

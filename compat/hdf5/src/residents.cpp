@@ -120,7 +120,13 @@ void Resident::settle(hid_t id, std::shared_ptr<Opening> opening) {
 }
 
 void Resident::close() {
-  if (opening_ && opening_->residents->remove(*this)) opening_->access->close();
+  if (!opening_) return;
+  if (opening_->residents->remove(*this)) {
+    opening_->access->close();
+  } else if (type_of_id(id_) == H5I_FILE) {
+    // An ID that was forgotten keeps the file open, and must not keep its data from being safe.
+    Handles::call(opening_->root, [&] { opening_->access->flush(false); });
+  }
 }
 
 void FileHandle::close() {

@@ -4,6 +4,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/bytes.hpp"
+#include "base/huge_pages.hpp"
 #include "conversion.hpp"
 #include "lists.hpp"
 #include "types.hpp"
@@ -85,8 +86,10 @@ void read_elements(const Stored& stored, const Memory& memory, void* data) {
   std::optional<CAllocatorScope> allocator;
   const auto options = memory.type.is_plain() ? nullptr : list_or_default<TransferList>(memory.transfer_list);
   if (options) allocator.emplace(options->allocator);
-  if (part == nullptr)
+  if (part == nullptr) {
+    prefer_huge_pages({static_cast<std::byte*>(data), stored.count * memory.type.size()});
     return stored.read({.type = memory.type, .data = data, .shape = {stored.count}, .misfit = Misfit::clamp});
+  }
   const Selection selection = part->selection();
   stored.read({.type = memory.type, .data = data, .shape = part->shape(), .part = &selection, .misfit = Misfit::clamp});
 }

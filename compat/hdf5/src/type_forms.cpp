@@ -18,6 +18,7 @@ Datatype restate(const Datatype& type, FunctionRef<Datatype(const Datatype&)> re
 
   CompoundType restated = *compound;
   std::vector<Member*> by_offset;
+  by_offset.reserve(restated.members.size());
   for (Member& member : restated.members) by_offset.push_back(&member);
   std::ranges::sort(by_offset, {}, &Member::offset);
   std::size_t growth = 0;  // It wraps around when members shrink.

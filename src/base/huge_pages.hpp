@@ -1,0 +1,11 @@
+#pragma once
+
+#include "pentad/buffer.hpp"
+
+namespace pentad {
+
+/// For a caller's memory that is about to be filled completely. If it is large and fresh, faulting it in then takes a
+/// quarter of the time. The contents stay as they are.
+void prefer_huge_pages(MutableBytes memory) noexcept;
+
+}  // namespace pentad
