@@ -117,7 +117,8 @@ class Copier {
 
   std::shared_ptr<StoredObject> make(const Location& original, std::string_view path) {
     StoredObject& object = *original.object;
-    HeaderCopy header{.source = object, .destination = file_, .chunking = new_chunking(original, path)};
+    HeaderCopy header{.source = object, .destination = file_};
+    header.chunking = new_chunking(original, path);
     header.element = object.kind() == ObjectKind::dataset ? element_for(original, object.element())
                                                           : element_for(original, {object.element().type});
     const std::shared_lock gate = destination_.begin_change();

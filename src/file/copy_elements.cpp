@@ -25,7 +25,8 @@ Bytes ElementCopier::copy(const Datatype& from, const Datatype& to, Bytes elemen
   result_.resize(count * to.size());
   zero_bytes(result_);
   for (std::size_t index = 0; index < count; ++index) {
-    if (!from_heap_ || (loaded_ += least_load) > most_loaded) {
+    loaded_ += least_load;
+    if (!from_heap_ || loaded_ > most_loaded) {
       from_heap_.emplace(source_);
       loaded_ = 0;
     }

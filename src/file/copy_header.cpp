@@ -136,7 +136,11 @@ class HeaderCopier {
 
     const bool is_huge = layout.chunk.elements() > std::numeric_limits<std::uint32_t>::max() / type.size();
     if (is_huge) layout.version = 5;
-    if (is_huge || copy_.destination.format >= Format::v1_10) {
+    // A fixed array has room for the whole maximum shape, which a writer that had a B-tree may have set far too high.
+    const format::DataLayout old =
+        format::decode_layout(read(original_.require(MessageType::layout, "layout"), "layout"));
+    const bool had_btree1 = old.kind == Layout::chunked && old.index == format::IndexKind::btree1;
+    if (is_huge || (copy_.destination.format >= Format::v1_10 && !had_btree1)) {
       choose_newer_index(layout, space.max_shape, !filters.empty());
     }
   }
