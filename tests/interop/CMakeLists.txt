@@ -8,3 +8,6 @@ foreach(program write_samples live)
 endforeach()
 add_executable(pointers_driver pointers_driver.cpp)
 target_link_libraries(pointers_driver PRIVATE pentad_api)
+
+add_executable(copy_driver copy_driver.cpp)
+target_link_libraries(copy_driver PRIVATE pentad_api)
