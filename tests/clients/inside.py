@@ -56,15 +56,17 @@ def run_unittest(journal: Journal, module: str, pattern: str) -> bool:
             super().startTest(test)
 
         def addSuccess(self, test: unittest.TestCase) -> None:
-            journal.record("passed", test.id())
+            journal.record("passed", names[id(test)])
             super().addSuccess(test)
 
     tests = [test for test in cases(importlib.import_module(module).suite()) if pattern in test.id()]
+    names = {id(test): test.id() for test in tests}  # PyTables' tests erase their names when they end.
     result_class: Any = Recorder
     result = unittest.TextTestRunner(resultclass=result_class).run(unittest.TestSuite(tests))
     for outcome, entries in ("skipped", result.skipped), ("failed", result.failures), ("failed", result.errors):
         for test, _ in entries:
-            journal.record(outcome, getattr(test, "test_case", test).id())  # A subtest counts as its test.
+            case = getattr(test, "test_case", test)  # A subtest counts as its test.
+            journal.record(outcome, names.get(id(case)) or case.id())
     return bool(tests)
 
 

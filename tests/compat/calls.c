@@ -113,6 +113,26 @@ static void combined_selections(void) {
   OK(H5Sclose(space));
 }
 
+static void whole_arrays(hid_t file) {
+  OK(H5LTmake_dataset_int(file, "whole", 2, (hsize_t[]){1, 3}, (int[]){4, 5, 6}));
+  OK(H5LTset_attribute_string(file, "whole", "unit", "kelvin"));
+  OK(H5LTset_attribute_string(file, "whole", "unit", "metre"));
+  OK(H5LTset_attribute_float(file, "whole", "range", (float[]){-1, 9}, 2));
+  hsize_t shape[2];
+  H5T_class_t type_class;
+  size_t size;
+  OK(H5LTget_dataset_info(file, "whole", shape, &type_class, &size));
+  EXPECT(shape[1] == 3 && type_class == H5T_INTEGER && size == sizeof(int));
+  double values[3];
+  long range[2];
+  char unit[8];
+  OK(H5LTread_dataset_double(file, "whole", values));
+  OK(H5LTget_attribute_long(file, "whole", "range", range));
+  OK(H5LTget_attribute_string(file, "whole", "unit", unit));
+  EXPECT(values[2] == 6 && range[0] == -1 && strcmp(unit, "metre") == 0);
+  EXPECT(H5LTpath_valid(file, "/whole", true) > 0 && H5LTpath_valid(file, "/missing/whole", false) == 0);
+}
+
 static void file_image(hid_t file) {
   OK(H5Fflush(file, H5F_SCOPE_LOCAL));
   const size_t size = (size_t)OK(H5Fget_file_image(file, NULL, 0));
@@ -136,6 +156,7 @@ int main(int argc, char** argv) {
   partial_compounds(file);
   names_follow_moves(file);
   combined_selections();
+  whole_arrays(file);
   file_image(file);
   OK(H5Fclose(file));
 }

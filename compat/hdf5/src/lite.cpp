@@ -1,4 +1,4 @@
-// H5LT and H5DO: conveniences on top of the other calls.
+// H5DO, and opening an image in one call.
 
 #include <hdf5_hl.h>
 
