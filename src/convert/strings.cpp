@@ -122,6 +122,30 @@ class TextStep final : public ConversionStep {
   To to_;
 };
 
+/// Between short fields that end at a NUL, where three library calls per element would be most of the work.
+class ShortTextStep final : public ConversionStep {
+ public:
+  static constexpr std::size_t longest = 16;
+
+  ShortTextStep(std::size_t kept, std::size_t size) : ConversionStep(false), kept_(kept), size_(size) {}
+
+  void run(StridedInput from, StridedOutput to, std::size_t count,
+           const ConversionContext& /*context*/) const override {
+    for_each_element(from, to, count, [kept = kept_, size = size_](const std::byte* in, std::byte* out) {
+      unsigned mask = 0xff;
+      for (std::size_t i = 0; i < size; ++i) {
+        const unsigned byte = i < kept ? std::to_integer<unsigned>(in[i]) & mask : 0;
+        out[i] = static_cast<std::byte>(byte);
+        mask = byte != 0 ? 0xff : 0;
+      }
+    });
+  }
+
+ private:
+  std::size_t kept_;
+  std::size_t size_;
+};
+
 }  // namespace
 
 // The character sets play no part: ASCII is a subset of UTF-8, and files keep all kinds of bytes under that label.
@@ -133,6 +157,11 @@ Step plan_text(const Datatype& from, const Datatype& to, Misfit misfit) {
   } else if (source != nullptr && destination != nullptr && from.size() == to.size() &&
              source->padding == destination->padding && source->padding != StringPadding::null_terminated) {
     return nullptr;
+  } else if (source != nullptr && destination != nullptr && misfit == Misfit::clamp &&
+             to.size() <= ShortTextStep::longest && source->padding != StringPadding::space_padded &&
+             destination->padding != StringPadding::space_padded) {
+    const std::size_t room = FixedText{to.size(), destination->padding, misfit}.room();
+    return std::make_shared<ShortTextStep>(std::min(from.size(), room), to.size());
   }
   return std::visit(
       [&]<class From, class To>(const From& in, const To& out) -> Step {

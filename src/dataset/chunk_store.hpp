@@ -13,8 +13,8 @@
 
 namespace pentad {
 
-/// Where a dataset's elements are kept, seen as a grid of chunks whatever its layout. `read`, `resident` and `fetch`
-/// are thread-safe; the rest is not.
+/// Where a dataset's elements are kept, seen as a grid of chunks whatever its layout. `read`, `write`, `resident` and
+/// `fetch` are thread-safe; the rest is not.
 class ChunkStore {
  public:
   ChunkStore(ChunkGrid grid, std::size_t element_size, Pipeline pipeline = {});

@@ -52,6 +52,8 @@ class ChunkWriter {
     CachedChunk* entry;
     bool needs_fill;
     bool is_finished;
+    /// It is unfiltered and has its place already, so it can be stored out of turn.
+    bool stays;
   };
 
   void take(const Part& part) {
@@ -72,6 +74,7 @@ class ChunkWriter {
     ++(entry != nullptr ? hits_ : misses_);
 
     bool needs_fill = false;
+    bool stays = false;
     if (entry == nullptr) {
       const std::optional<ChunkRecord> record = store_.locate(part.chunk);
       if (!store_.is_filtered() && goes_direct(part, record, is_whole)) {
@@ -81,6 +84,7 @@ class ChunkWriter {
         return write_runs(part, extent.address);
       }
       entry = cache_.admit(part.chunk, true).get();
+      stays = record && !store_.is_filtered() && store_.is_writable_in_place(*record);
       if (record && !is_whole) {
         array_.prepare_load(*entry, *record);
         wave_cost_ += (store_.is_filtered() ? 8 : 1) * store_.chunk_size();
@@ -88,10 +92,10 @@ class ChunkWriter {
         needs_fill = has_gaps_ || !part.covers(store_.grid().elements);
       }
     }
-    add_job(part, *entry, needs_fill);
+    add_job(part, *entry, needs_fill, stays);
   }
 
-  void add_job(const Part& part, CachedChunk& entry, bool needs_fill) {
+  void add_job(const Part& part, CachedChunk& entry, bool needs_fill, bool stays) {
     const std::size_t size = store_.element_size();
     const Extent span = part.span();
     const std::uint64_t end = std::max(entry.changed.end(), span.end() * size);
@@ -106,7 +110,7 @@ class ChunkWriter {
     // Along an axis that can grow, the rest of the chunk is still to come.
     const std::uint64_t all = store_.grid().elements_inside(part.chunk, array_.space.max_shape);
     cache_.touch(entry, part.elements, all);
-    wave_.push_back({part, &entry, needs_fill, entry.touched >= all && !entry.is_reused});
+    wave_.push_back({part, &entry, needs_fill, entry.touched >= all && !entry.is_reused, stays});
     wave_cost_ += part.elements * size;
   }
 
@@ -163,10 +167,12 @@ class ChunkWriter {
     queued_.clear();
   }
 
-  void run_job(const Job& job) const {
+  void run_job(const Job& job) {
     job.entry->task.wait();
     if (job.needs_fill) fill_elements(job.entry->bytes, array_.fill);
     copy_to_chunk(job.part, in_.data, job.entry->bytes.data(), in_.conversion);
+    // One thread then writes while another converts.
+    if (job.is_finished && job.stays) write_back_.send(*job.entry);
   }
 
   void run_wave() {
@@ -177,7 +183,7 @@ class ChunkWriter {
       for (const Job& job : wave_) run_job(job);
     }
     for (const Job& job : wave_) {
-      if (job.is_finished) write_back_.send(*job.entry);
+      if (job.is_finished && !job.stays) write_back_.send(*job.entry);
     }
     wave_.clear();
     wave_cost_ = 0;

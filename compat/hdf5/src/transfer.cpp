@@ -37,6 +37,10 @@ void for_each_selected(const Space* part, std::uint64_t count, FunctionRef<void(
 Buffer gather(const Space* part, std::uint64_t count, const Datatype& type, const Datatype& other, const void* data) {
   Buffer dense(checked_multiply(count, std::max(type.size(), other.size()), Errc::out_of_range));
   const std::size_t size = type.size();
+  if (part == nullptr) {
+    copy_bytes({static_cast<const std::byte*>(data), count * size}, dense.data());
+    return dense;
+  }
   for_each_selected(part, count, [&](std::uint64_t from, std::uint64_t to) {
     copy_bytes({static_cast<const std::byte*>(data) + from * size, size}, dense.data() + to * size);
   });
@@ -79,6 +83,7 @@ void read_elements(const Stored& stored, const Memory& memory, void* data) {
     stored.read({.type = stored.type, .data = values.data(), .shape = {stored.count}});
     convert_in_place(stored.type, memory.type, stored.count, values.data(), earlier.data(), memory.transfer_list);
     const std::size_t size = memory.type.size();
+    if (part == nullptr) return copy_bytes({values.data(), stored.count * size}, static_cast<std::byte*>(data));
     return for_each_selected(part, stored.count, [&](std::uint64_t to, std::uint64_t from) {
       copy_bytes({values.data() + from * size, size}, static_cast<std::byte*>(data) + to * size);
     });
