@@ -29,15 +29,19 @@ void release(void* memory) {
 
 // Members of packed compounds are not aligned.
 
+struct CString {
+  char* text;
+};
+
 SequenceView view_string(const void* container) {
-  const auto* text = load_unaligned<const char*>(static_cast<const std::byte*>(container));
+  const auto* text = load_unaligned<CString>(static_cast<const std::byte*>(container)).text;
   return {text, text != nullptr ? std::strlen(text) : 0};
 }
 
 void* resize_string(void* container, std::size_t count, const Datatype& /*element*/, Arena* /*arena*/) {
   auto* text = static_cast<char*>(allocate(count + 1));
   text[count] = '\0';
-  store_unaligned(static_cast<std::byte*>(container), text);
+  store_unaligned(static_cast<std::byte*>(container), CString{text});
   return text;
 }
 
@@ -73,8 +77,8 @@ void free_c_elements(const Datatype& type, std::byte* elements, std::size_t coun
     if (const auto* compound = type.as<CompoundType>()) {
       for (const Member& member : compound->members) free_c_elements(member.type, element + member.offset, 1);
     } else if (const auto* sequence = type.as<SequenceType>()) {
-      const CSequence held =
-          sequence->is_string ? CSequence{0, load_unaligned<char*>(element)} : load_unaligned<CSequence>(element);
+      const CSequence held = sequence->is_string ? CSequence{0, load_unaligned<CString>(element).text}
+                                                 : load_unaligned<CSequence>(element);
       if (held.data != nullptr) free_c_elements(sequence->element, static_cast<std::byte*>(held.data), held.size);
       release(held.data);
       zero_bytes({element, type.size()});

@@ -54,7 +54,8 @@ static void null_and_empty_strings(hid_t file) {
   OK(H5Tset_size(type, H5T_VARIABLE));
   const hid_t space = OK(H5Screate_simple(1, (hsize_t[]){3}, NULL));
   const hid_t attribute = OK(H5Acreate(file, "words", type, space, H5P_DEFAULT, H5P_DEFAULT));
-  OK(H5Awrite(attribute, type, (const char*[]){"one", "", NULL}));
+  const char* written[] = {"one", "", NULL};
+  OK(H5Awrite(attribute, type, (const void*)written));
   char* words[3];
   OK(H5Aread(attribute, type, (void*)words));
   EXPECT(strcmp(words[0], "one") == 0 && words[1] != NULL && words[1][0] == '\0' && words[2] == NULL);
