@@ -54,6 +54,7 @@ void write_block(const Dataset& dataset, const Json& command) {
   const Shape start = shape_from(command.at("start"));
   const Shape shape = shape_from(command.at("shape"));
   std::vector<Slice> block;
+  block.reserve(shape.rank());
   for (std::size_t axis = 0; axis < shape.rank(); ++axis) block.emplace_back(start[axis], start[axis] + shape[axis]);
   with_values(command, [&](const Input& values) { dataset.write(values, Selection(block)); });
 }

@@ -24,7 +24,8 @@ class Origin:
     length_width: int = 8
     paged: bool = False
     persistent: bool = False
-    shared_messages: bool = False
+    # The types of message that go in the table of shared messages.
+    shared_messages: tuple = ()
     # Four entries to a version 1 B-tree node, so that few chunks or links make many levels.
     small_nodes: bool = False
 
@@ -41,7 +42,8 @@ ORIGINS = {
     "latest-narrow": Origin("libhdf5", "latest", offset_width=4),
     "paged": Origin("libhdf5", "latest", paged=True, persistent=True),
     "persistent": Origin("libhdf5", persistent=True),
-    "shared-messages": Origin("libhdf5", shared_messages=True),
+    # libhdf5 2.0 damages its own files when it edits shared dataspaces or attributes freely.
+    "shared-messages": Origin("libhdf5", shared_messages=(3, 5, 11)),
 }
 
 LIBVERS = {"earliest": h5f.LIBVER_EARLIEST, "v108": h5f.LIBVER_V18, "latest": h5f.LIBVER_LATEST}
@@ -121,9 +123,9 @@ def creation_properties(origin):
     if origin.small_nodes:
         assert library.H5Pset_istore_k(identifier, 2) == library.H5Pset_sym_k(identifier, 2, 2) == 0
     if origin.shared_messages:
-        every_kind = sum(1 << message for message in (1, 3, 5, 11, 12))
+        kinds = sum(1 << message for message in origin.shared_messages)
         assert library.H5Pset_shared_mesg_nindexes(identifier, 1) == 0
-        assert library.H5Pset_shared_mesg_index(identifier, 0, every_kind, 8) == 0
+        assert library.H5Pset_shared_mesg_index(identifier, 0, kinds, 8) == 0
     return properties
 
 

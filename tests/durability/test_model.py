@@ -4,7 +4,7 @@ import pytest
 
 from .edits import Editor, RandomEditor
 from .effort import LONG_RUN
-from .libraries import FLUSH, ORIGINS
+from .libraries import FLUSH, ORIGINS, Origin
 from .model import Model
 
 
@@ -13,8 +13,8 @@ def assert_holds(libraries, file, origin, model):
     for name, library in libraries.items():
         found = library.read(file)
         assert found.content() == expected, f"as {name} reads it"
-        # Pentad keeps a header alive if the table of shared messages may point to it.
-        assert set(found.spare_link_counts()) <= ({0, 1} if origin.shared_messages else {0})
+        # Pentad keeps a header alive if the table of shared messages may point to a dataspace that it replaced.
+        assert set(found.spare_link_counts()) <= ({0, 1} if 1 in origin.shared_messages else {0})
     assert libraries["pentad"].check(file) == []
 
 
@@ -35,6 +35,43 @@ def test_random_edits(libraries, file, origin_name, seed):
     by_libhdf5 = "libhdf5", lambda: editor.edit(20)
     by_pentad = "pentad", lambda: [*editor.edit(10), FLUSH, *editor.edit(5), FLUSH, *editor.edit(5)]
     take_turns(libraries, file, origin, editor, [by_libhdf5, by_pentad] * 5)
+
+
+def test_shared_dataspaces_outlive_their_first_users(libraries, file):
+    editor = Editor(Model.empty())
+
+    def create():
+        editor.dataset("/resized", [3], max_shape=[None], chunks=[2])
+        editor.dataset("/deleted", [5])
+        return editor.take()
+
+    def change():
+        editor.append("/resized", 1)
+        editor.do("remove", "/deleted")
+        return editor.take()
+
+    def create_again():
+        editor.do("remove", "/resized")
+        editor.dataset("/in_its_place", [500])
+        return editor.take() + create()
+
+    turns = [("libhdf5", create), ("pentad", change), ("libhdf5", create_again)]
+    take_turns(libraries, file, Origin("libhdf5", shared_messages=(1,)), editor, turns)
+
+
+def test_shared_attributes(libraries, file):
+    editor = RandomEditor(Model.empty(), 0, scale=20)
+
+    def begin():
+        for path, count in ("/", 12), ("/compact", 3), ("/dense", 12):
+            if path != "/":
+                editor.do("group", path)
+            for number in range(count):
+                editor.do("set_attribute", path, name=f"a{number}", shape=[1], values=[number])
+        return editor.take()
+
+    turns = [("libhdf5", begin), *[("pentad", lambda: editor.edit(10))] * 5]
+    take_turns(libraries, file, Origin("libhdf5", shared_messages=(1, 3, 12)), editor, turns)
 
 
 @pytest.mark.parametrize("first, second", [("pentad", "libhdf5"), ("libhdf5", "pentad")])
