@@ -82,9 +82,14 @@ void OpenFile::replace_root(ObjectHeader&& header) {
   root_->add_link();
 }
 
+bool OpenFile::was_deleted(Address address) {
+  const std::lock_guard lock(mutex_);
+  return deleted_.contains(address);
+}
+
 std::shared_ptr<StoredObject> OpenFile::open_referenced(Address address) {
   const std::lock_guard lock(mutex_);
-  if (std::ranges::find(deleted_, address) != deleted_.end()) fail(Errc::not_found, "the object has been deleted");
+  if (deleted_.contains(address)) fail(Errc::not_found, "the object has been deleted");
   return open(address);
 }
 
@@ -118,6 +123,7 @@ void OpenFile::delete_orphans(std::vector<std::shared_ptr<StoredObject>> candida
     const std::shared_ptr<StoredObject> object = std::move(candidates.back());
     candidates.pop_back();
     if (object->link_count() > 0 || object == root_ || object->is_deleted()) continue;
+    if (was_deleted(object->address())) continue;
     std::unique_lock lock(mutex_);
     if (!objects_.take_out(object, regardless)) {
       orphans_.push_back(object);
@@ -125,7 +131,7 @@ void OpenFile::delete_orphans(std::vector<std::shared_ptr<StoredObject>> candida
     }
     object->set_deleted();
     if (state_.transaction.space().is_published(object->address())) {
-      deleted_.push_back(object->address());
+      deleted_.insert(object->address());
     } else {
       spoil_header(state_.transaction, object->address());
     }
@@ -142,7 +148,8 @@ void OpenFile::delete_object(StoredObject& object, std::vector<std::shared_ptr<S
   try {
     for (const Link& link : object.kind() == ObjectKind::group ? static_cast<StoredGroup&>(object).links(Order::name)
                                                                : std::vector<Link>()) {
-      if (link.kind != Link::Kind::hard) continue;
+      // If a link count was too low, a link may lead to an object that is gone.
+      if (link.kind != Link::Kind::hard || was_deleted(link.address)) continue;
       std::shared_ptr<StoredObject> child = open(link.address);
       if (child->drop_link() == 0) orphans.push_back(std::move(child));
     }
@@ -169,7 +176,7 @@ void OpenFile::commit(bool sync, bool last) {
   delete_orphans(std::move(orphans), last);
   if (last) state_.transaction.space().release_spare_slots();
 
-  commit_changes(state_, deleted_, sync);
+  commit_changes(state_, std::vector(deleted_.begin(), deleted_.end()), sync);
   lock.lock();
   deleted_.clear();
 }

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <set>
 #include <vector>
 
 #include "file/object_table.hpp"
@@ -56,6 +57,7 @@ class OpenFile {
   void close();
 
  private:
+  bool was_deleted(Address address);
   void delete_orphans(std::vector<std::shared_ptr<StoredObject>> candidates, bool regardless);
   void delete_object(StoredObject& object, std::vector<std::shared_ptr<StoredObject>>& orphans);
 
@@ -72,7 +74,7 @@ class OpenFile {
   /// Objects without links that still have handles.
   std::vector<std::shared_ptr<StoredObject>> orphans_;
   /// The headers of published objects deleted since the last commit.
-  std::vector<Address> deleted_;
+  std::set<Address> deleted_;
 };
 
 }  // namespace pentad
