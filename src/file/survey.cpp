@@ -183,8 +183,10 @@ std::vector<Extent> Survey::check_space() {
   std::ranges::sort(blocks_, {}, [](const Block& block) { return std::pair(block.extent.address, block.owner); });
   std::vector<Extent> holes;
   Block furthest{{0, 0}, "", whole_file};
+  // JLD2 has left a collection's header out of its size, and so reads that much further.
+  const std::uint64_t margin = is_jld2_ ? format::heap_header_size(file_.transaction.widths()) : 0;
   const auto add_hole_up_to = [&](Address next) {
-    const Address start = furthest.extent.end();
+    const Address start = furthest.extent.end() + margin;
     if (next <= start) return;
     holes.push_back({start, next - start});
     report_.leaked_bytes += next - start;

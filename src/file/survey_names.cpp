@@ -28,23 +28,25 @@ void check_names(Survey& survey, const Survey::Place& place, std::vector<std::st
   }
 }
 
-/// The index by creation order must be in that order, and lead to the same messages as the index by name.
-void verify_order_index(Transaction& file, const format::CollectionInfo& info, const CollectionKind& kind) {
-  std::vector<std::string> by_name;
+/// The index by creation order must be in that order, and agree with the index by name, whose messages have `orders`.
+void verify_order_index(Transaction& file, const format::CollectionInfo& info, const CollectionKind& kind,
+                        const std::vector<std::uint64_t>& orders) {
+  using Entry = std::pair<std::uint64_t, std::string>;
+  std::vector<Entry> by_name;
   BTree2(file, info.name_tree, kind.name_tree_type).for_each([&](Bytes record) {
-    by_name.emplace_back(as_text(decode_dense_record(record, kind, DenseIndex::by_name).heap_id));
-  });
-  std::vector<std::string> by_order;
-  std::optional<std::uint64_t> previous;
-  BTree2(file, info.order_tree, kind.order_tree_type).for_each([&](Bytes stored) {
-    const format::DenseRecord record = decode_dense_record(stored, kind, DenseIndex::by_order);
-    if (previous >= record.order) fail(Errc::corrupt, "its index by creation order is out of order");
-    previous = record.order;
-    by_order.emplace_back(as_text(record.heap_id));
+    const Bytes id = decode_dense_record(record, kind, DenseIndex::by_name).heap_id;
+    by_name.emplace_back(orders.at(by_name.size()), as_text(id));
   });
   std::ranges::sort(by_name);
-  std::ranges::sort(by_order);
+  std::vector<Entry> by_order;
+  BTree2(file, info.order_tree, kind.order_tree_type).for_each([&](Bytes stored) {
+    const format::DenseRecord record = decode_dense_record(stored, kind, DenseIndex::by_order);
+    by_order.emplace_back(record.order, as_text(record.heap_id));
+  });
   if (by_name != by_order) fail(Errc::corrupt, "its indexes by name and by creation order disagree");
+  if (!by_order.empty() && by_order.back().first >= info.next_order) {
+    fail(Errc::corrupt, "the next place in the order of creation, {}, is not the last", info.next_order);
+  }
 }
 
 void survey_messages(Survey& survey, Survey::ObjectId object, ObjectHeader& header, const CollectionKind& kind,
@@ -65,22 +67,23 @@ void survey_messages(Survey& survey, Survey::ObjectId object, ObjectHeader& head
 
     NamedMessages messages(survey.file(), header, kind, 0);
     std::vector<std::string> names;
-    std::uint64_t listed = 0;
+    std::vector<std::uint64_t> orders;
     messages.for_each([&](NamedMessage message) {
-      ++listed;
+      orders.push_back(message.order);
       survey.spend(message.body.size());
       survey.attempt(place, [&] {
         names.emplace_back(name_in(message.body, kind, file.widths()));
+        if (kind.message == MessageType::link) orders.back() = link_order_in(message.body, file.widths());
         visit(message);
       });
     });
     // One message that cannot be decoded would fail every search.
-    if (names.size() == listed) {
+    if (names.size() == orders.size()) {
       check_names(survey, place, std::move(names),
                   [&](std::string_view name) { return messages.find(name).has_value(); });
     }
     messages.for_each_block(survey.claims_of(object));
-    if (is_dense && info.indexes_order) verify_order_index(file, info, kind);
+    if (is_dense && info.indexes_order) verify_order_index(file, info, kind, orders);
   });
 }
 

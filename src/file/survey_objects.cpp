@@ -6,10 +6,12 @@
 
 #include "file/survey_chunks.hpp"
 #include "file/survey_names.hpp"
+#include "format/external_message.hpp"
 #include "format/fill_message.hpp"
 #include "format/filter_message.hpp"
 #include "format/link_message.hpp"
 #include "format/symbol_table.hpp"
+#include "format/virtual_sources.hpp"
 #include "objects/stored_object.hpp"
 
 namespace pentad {
@@ -78,13 +80,14 @@ class ObjectSurvey {
   }
 
   void survey_external_files(const Datatype& type) {
-    std::optional<Cursor> in = body_of(MessageType::external_files, "external file list");
+    const std::optional<Cursor> in = body_of(MessageType::external_files, "external file list");
     if (!in) return;
-    in->skip(8);
-    const Extent heap{in->address(), format::local_heap_header_size(file_.transaction.widths())};
+    const Extent heap{format::decode_external_heap(*in), format::local_heap_header_size(file_.transaction.widths())};
     const Buffer heap_header = file_.transaction.read_block(heap);
     survey_.claim(id_, heap, "local heap");
-    survey_.claim(id_, format::decode_local_heap(header_.cursor(heap_header, "local heap")), "local heap");
+    const Extent names = format::decode_local_heap(header_.cursor(heap_header, "local heap"));
+    survey_.claim(id_, names, "local heap");
+    format::decode_external_segments(*in, file_.transaction.read_block(names));
     if (!type.is_plain()) fail(Errc::unsupported, "elements in other files point into this one");
   }
 
@@ -114,7 +117,9 @@ class ObjectSurvey {
         break;
       }
       case Layout::virtual_sources:
-        if (layout.address != no_address) pointers_.heap_object(id_, {layout.address, layout.heap_index});
+        if (layout.address == no_address) break;
+        format::decode_virtual_sources(
+            header_.cursor(pointers_.heap_object(id_, {layout.address, layout.heap_index}), "virtual sources"));
         break;
     }
   }
