@@ -12,6 +12,7 @@ foreach(layer IN LISTS layers)
     add_test(NAME ${name} COMMAND ${name}_test)
   endif()
 endforeach()
+target_compile_definitions(api_test PRIVATE PENTAD_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 
 if(TARGET pentad_commands)
   add_subdirectory(interop)
