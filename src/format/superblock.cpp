@@ -82,7 +82,10 @@ SuperblockUpdate encode_update(const Superblock& superblock) {
   if (superblock.version >= 2) {
     encode(update.bytes, superblock);
   } else {
-    update.address = addresses_position(superblock.version) + 2 * superblock.widths.offset;
+    // The end is read relative to the recorded base, which is stale if a user block has been put in front.
+    update.address = addresses_position(superblock.version);
+    update.bytes.address(superblock.base);
+    update.bytes.address(superblock.extension);
     update.bytes.address(superblock.base + superblock.end);
   }
   return update;

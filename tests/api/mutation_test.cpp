@@ -51,6 +51,12 @@ TEST(Mutation, DeletingACycleWithALowCountEnds) {
   EXPECT_EQ(findings_in(image), "");
 }
 
+TEST(Mutation, AUserBlockPutInFrontSurvivesAnEdit) {
+  Image image = Image(512, 'u') + sample("earliest");
+  edit(image, [](const Group& root) { root.write("bulk", std::vector<double>(1000)); });
+  EXPECT_EQ(findings_in(image), "");
+}
+
 TEST(Mutation, OurOwnEdits) {
   Image image = sample("earliest");
   exercise(image);
