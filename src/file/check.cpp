@@ -4,6 +4,7 @@
 
 #include "file/open_file.hpp"
 #include "file/survey_objects.hpp"
+#include "format/cache_image.hpp"
 #include "format/free_space_manager.hpp"
 
 namespace pentad {
@@ -37,6 +38,10 @@ void survey_extension(Survey& survey, Address address) {
   read_extension(file);
   const ObjectHeader extension(file.transaction, address);
   survey_header(survey, whole_file, extension);
+  if (const std::optional<Message> image = extension.find(MessageType::cache_image)) {
+    constexpr const char* what = "cache image";
+    survey.claim(whole_file, format::decode_cache_image_message(extension.cursor(image->body, what)), what);
+  }
 
   // The table may point into the headers of deleted objects.
   if (file.shared_messages.has_table() && !survey.is_check()) throw Survey::Doubt();
