@@ -69,6 +69,34 @@ class StoreSequenceStep final : public ConversionStep {
   Step element_;
 };
 
+/// From one container in memory to another.
+class CopySequenceStep final : public ConversionStep {
+ public:
+  CopySequenceStep(SequenceType from, SequenceType to, Step element)
+      : ConversionStep(pentad::can_refuse(element)),
+        from_(std::move(from)),
+        to_(std::move(to)),
+        element_(std::move(element)) {}
+
+  void run(StridedInput from, StridedOutput to, std::size_t count, const ConversionContext& context) const override {
+    for_each_element(from, to, count, [&](const std::byte* in, std::byte* out) {
+      const SequenceView view = from_.access->view(in);
+      const auto* source = static_cast<const std::byte*>(view.data);
+      auto* elements = static_cast<std::byte*>(to_.access->resize(out, view.size, to_.element, context.arena));
+      if (element_) {
+        element_->run({source, from_.element.size()}, {elements, to_.element.size()}, view.size, context);
+      } else {
+        copy_bytes({source, view.size * to_.element.size()}, elements);
+      }
+    });
+  }
+
+ private:
+  SequenceType from_;
+  SequenceType to_;
+  Step element_;
+};
+
 class ReferenceStep final : public ConversionStep {
  public:
   ReferenceStep(const Datatype& stored, bool loads)
@@ -108,9 +136,10 @@ HeapAccess& heap_of(const ConversionContext& context) {
 Step plan_sequence(const Datatype& from, const Datatype& to, Misfit misfit) {
   const SequenceType& source = *from.as<SequenceType>();
   const SequenceType& destination = *to.as<SequenceType>();
-  require_one_stored(source.access == nullptr, destination.access == nullptr);
+  if (source.access == nullptr) require_one_stored(true, destination.access == nullptr);
   Step element = plan_step(source.element, destination.element, misfit);
   if (source.access == nullptr) return std::make_shared<LoadSequenceStep>(from, destination, std::move(element));
+  if (destination.access != nullptr) return std::make_shared<CopySequenceStep>(source, destination, std::move(element));
   return std::make_shared<StoreSequenceStep>(source, to, std::move(element));
 }
 

@@ -153,7 +153,7 @@ Step plan_text(const Datatype& from, const Datatype& to, Misfit misfit) {
   const auto* source = from.as<StringType>();
   const auto* destination = to.as<StringType>();
   if (source == nullptr && destination == nullptr) {
-    require_one_stored(from.as<SequenceType>()->access == nullptr, to.as<SequenceType>()->access == nullptr);
+    if (from.as<SequenceType>()->access == nullptr) require_one_stored(true, to.as<SequenceType>()->access == nullptr);
   } else if (source != nullptr && destination != nullptr && from.size() == to.size() &&
              source->padding == destination->padding && source->padding != StringPadding::null_terminated) {
     return nullptr;

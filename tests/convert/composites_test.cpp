@@ -137,7 +137,7 @@ TEST(Sequences, NestAndConvertTheirElements) {
   EXPECT_EQ(refused_index([&] { convert<char>(store, std::vector<Lists>{{}, {{}, {}, {1, 2, 3, 1 << 20}}}, {&heap}); }),
             1U);
   EXPECT_FAILURE(invalid_argument, "need a file", convert<char>(store, input));
-  EXPECT_FAILURE(unsupported, "in memory", Conversion(type_of<Lists>(), type_of<Lists>()));
+  EXPECT_EQ(convert<Lists>({type_of<Lists>(), type_of<Lists>()}, input), input);
 }
 
 TEST(Sequences, StoreGapsAsZeros) {
