@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "base/process.hpp"
+#include "file/close_failure.hpp"
 
 namespace pentad {
 namespace {
@@ -24,14 +25,14 @@ std::atomic<std::shared_ptr<const Handler>>& failure_handler() {
   return handler;
 }
 
-void report_failure(const Error& error, bool is_unwinding) noexcept {
+}  // namespace
+
+void report_close_failure(const Error& error, bool is_unwinding) noexcept {
   if (const std::shared_ptr<const Handler> handler = failure_handler().load(); handler && *handler)
     return (*handler)(error);
   std::fputs(fmt::format("pentad: data was lost while closing {}\n", error.what()).c_str(), stderr);
   if (!is_unwinding) std::terminate();
 }
-
-}  // namespace
 
 void set_unreported_failure_handler(Handler handler) {
   failure_handler() = std::make_shared<const Handler>(std::move(handler));
@@ -67,7 +68,7 @@ FileAccess::FileAccess(std::shared_ptr<SharedFile> shared, std::string name, std
 
 FileAccess::~FileAccess() {
   const auto report = [&](const Error& error) {
-    if (!is_failure_reported_) report_failure(error, std::uncaught_exceptions() > exceptions_at_open_);
+    if (!is_failure_reported_) report_close_failure(error, std::uncaught_exceptions() > exceptions_at_open_);
   };
   try {
     close();

@@ -1,0 +1,183 @@
+#include <algorithm>
+
+#include "api/handles.hpp"
+#include "convert/conversion.hpp"
+#include "netcdf/backends.hpp"
+#include "netcdf/hdf5_conventions.hpp"
+#include "netcdf/hdf5_objects.hpp"
+
+namespace pentad::netcdf {
+namespace {
+
+constexpr std::string_view own_provenance = "version=2,pentad=" PENTAD_VERSION;
+
+FileOptions engine_options() { return {.root = {.track_order = true}}; }
+
+/// A character passes through as it is, though the stored type may claim to need room for a NUL.
+Datatype passing_type(const Datatype& memory, const Dataset& dataset) {
+  const auto is_character = [](const Datatype& type) {
+    return type.size() == 1 && type.type_class() == TypeClass::string;
+  };
+  if (!is_character(memory)) return memory;
+  const Datatype stored = dataset.type();
+  return is_character(stored) ? stored : memory;
+}
+
+/// Fills the elements of an array of `shape` that lie outside its leading corner `kept`.
+void fill_around(const Shape& shape, const Shape& kept, const Elements& fill, const Target& memory, std::byte* out) {
+  const Conversion conversion(fill.type(), memory.type, memory.misfit);
+  const std::size_t size = memory.type.size();
+  const std::size_t last = shape.rank() - 1;
+  for (std::uint64_t row = 0, rows = shape.elements() / shape[last]; row < rows; ++row) {
+    std::uint64_t first = kept[last];
+    std::uint64_t rest = row;
+    for (std::size_t axis = last; axis-- > 0; rest /= shape[axis]) {
+      if (rest % shape[axis] >= kept[axis]) first = 0;
+    }
+    conversion.run({fill.data(), 0}, {out + (row * shape[last] + first) * size, size}, shape[last] - first,
+                   {.arena = memory.arena});
+  }
+}
+
+class Hdf5Backend final : public Backend {
+ public:
+  Hdf5Backend(FileNode& file, std::shared_ptr<FileAccess> access, bool is_new)
+      : file_(file), access_(std::move(access)) {
+    const pentad::Group root = Handles::make_group({access_, access_->file().root()}, "/");
+    objects_.groups.push_back({root});
+    if (!is_new) {
+      read_definitions(file, objects_);
+      return;
+    }
+    if (file.format == Format::netcdf4_classic) root.set_attribute(hdf5_name::classic_model, 1);
+    write_text(root, hdf5_name::provenance, own_provenance);
+    file.root().attributes.lazy.defer();
+  }
+
+  void load(AttributeList& list) override {
+    read_attributes(file_, objects_, list);
+    if (&list != &file_.root().attributes) return;
+    const auto add_fact = [&](const char* name, int value) {
+      list.unlisted.push_back({name, Elements(atomic_type(TypeId::int32), &value, 1)});
+    };
+    const auto has_scale = [](const Hdf5Objects::OfDimension& dimension) { return dimension.scale.has_value(); };
+    add_fact("_IsNetcdf4", !list.unlisted.empty() || file_.format == Format::netcdf4_classic ||
+                               std::ranges::any_of(objects_.dimensions, has_scale));
+    add_fact("_SuperblockVersion", Handles::object(objects_.owner(list)).file().transaction.superblock().version);
+  }
+
+  void load(VariableNode& variable) override {
+    read_encoding(objects_, variable);
+    if (variable.cache) apply_cache(variable);
+  }
+
+  void commit(const Spacing& /*spacing*/) override { write_definitions(file_, objects_); }
+
+  void read(VariableNode& variable, const Target& memory, const Selection& selection) override {
+    const Hdf5Objects::OfVariable& stored = objects_.variables[variable.serial];
+    const Shape shape = variable.shape();
+    if (stored.shape != shape) return read_ragged(variable, shape, memory, selection);
+    const Datatype type = passing_type(memory.type, *stored.dataset);
+    stored.dataset->read_into(Target{type, memory.data, memory.shape, memory.part, memory.arena, memory.resize,
+                                     memory.misfit, memory.keeps_gaps},
+                              selection);
+  }
+
+  void write(VariableNode& variable, const Source& memory, const Selection& selection, const Shape& reach) override {
+    const Dataset& dataset = objects_.dataset(variable);
+    grow(variable, reach);
+    const Datatype type = passing_type(memory.type, dataset);
+    dataset.write(Source{type, memory.data, memory.shape, memory.part, memory.misfit}, selection);
+  }
+
+  CacheCounters cache_counters(const VariableNode& variable) const override {
+    return objects_.dataset(variable).cache_counters();
+  }
+  void apply_cache(VariableNode& variable) override { objects_.dataset(variable).set_cache(*variable.cache); }
+
+  void flush() override {
+    if (!file_.is_writable) return;
+    update_scales();
+    Handles::call(objects_.group(file_.root()), [&] { access_->flush(false); });
+  }
+
+  void close() override {
+    if (file_.is_writable) update_scales();
+    access_->close();
+  }
+
+ private:
+  void grow(const VariableNode& variable, const Shape& reach) {
+    Hdf5Objects::OfVariable& stored = objects_.variables[variable.serial];
+    Shape grown = stored.shape;
+    for (std::size_t axis = 0; axis < grown.rank(); ++axis) {
+      if (variable.dimensions[axis]->is_unlimited) grown[axis] = std::max(grown[axis], reach[axis]);
+    }
+    if (grown == stored.shape) return;
+    stored.dataset->resize(grown);
+    stored.shape = grown;
+    for (std::size_t axis = 0; axis < grown.rank(); ++axis) {
+      DimensionNode& dimension = *variable.dimensions[axis];
+      if (dimension.is_unlimited) dimension.length = std::max(dimension.length, grown[axis]);
+    }
+  }
+
+  /// Readers that know only HDF5 take the length of a dimension from its coordinate variable.
+  void update_scales() {
+    write_scale_users(file_, objects_);
+    for (const Hdf5Objects::OfDimension& dimension : objects_.dimensions) {
+      const VariableNode* coordinate = dimension.coordinate;
+      if (coordinate != nullptr && coordinate->is_filled) grow(*coordinate, coordinate->shape());
+    }
+  }
+
+  /// Reads a variable whose dataset has another shape than its dimensions give it.
+  void read_ragged(VariableNode& variable, const Shape& shape, const Target& memory, const Selection& selection) {
+    const Hdf5Objects::OfVariable& stored = objects_.variables[variable.serial];
+    if (!selection.is_only_slices() || std::ranges::any_of(selection.slices(), [](Slice s) { return s.block != 1; })) {
+      fail(Errc::unsupported, "it is shorter than its dimensions, so it can only be read in plain slices");
+    }
+    std::byte* const out = make_room(memory, selection.shape_in(shape));
+    SmallVector<Slice, 4> slices(selection.slices());
+    slices.resize(shape.rank());
+    SmallVector<Slice, 4> corner;
+    Shape counts;
+    Shape kept;
+    for (std::size_t axis = 0; axis < shape.rank(); ++axis) {
+      Slice& slice = slices[axis];
+      const auto count_below = [&](std::uint64_t end) {
+        slice.stop = std::min(slice.stop, end);
+        return slice.stop > slice.start ? divide_up(slice.stop - slice.start, slice.step) : 0;
+      };
+      counts.push_back(count_below(shape[axis]));
+      kept.push_back(count_below(stored.shape[axis]));
+      corner.push_back({0, kept.back()});
+      slice.keeps_axis = true;
+    }
+    if (kept != counts) fill_around(counts, kept, file_.fill_value(variable), memory, out);
+    if (kept.elements() == 0) return;
+    const Selection part{std::span<const Slice>(corner)};
+    const Datatype type = passing_type(memory.type, *stored.dataset);
+    stored.dataset->read_into(Target{type, out, counts, &part, memory.arena, nullptr, memory.misfit, memory.keeps_gaps},
+                              Selection(std::span<const Slice>(slices)));
+  }
+
+  FileNode& file_;
+  std::shared_ptr<FileAccess> access_;
+  Hdf5Objects objects_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> open_hdf5(FileNode& file, const std::filesystem::path& path, Mode mode) {
+  const bool is_new = mode == Mode::create || mode == Mode::overwrite;
+  return std::make_unique<Hdf5Backend>(file, FileAccess::open(path, mode, engine_options()), is_new);
+}
+
+std::unique_ptr<Backend> open_hdf5(FileNode& file, std::unique_ptr<Storage> storage) {
+  const bool is_new = file.is_writable && storage->size() == 0;
+  return std::make_unique<Hdf5Backend>(
+      file, FileAccess::open(std::move(storage), file.name, engine_options(), file.is_writable), is_new);
+}
+
+}  // namespace pentad::netcdf

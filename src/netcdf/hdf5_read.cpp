@@ -1,0 +1,253 @@
+#include <algorithm>
+#include <unordered_map>
+
+#include "api/handles.hpp"
+#include "netcdf/hdf5_conventions.hpp"
+#include "netcdf/hdf5_objects.hpp"
+#include "objects/header_details.hpp"
+
+namespace pentad::netcdf {
+namespace {
+
+/// Links can make a few groups into very many paths, each of which is a netCDF group. libnetcdf's IDs have 16 bits.
+constexpr std::size_t most_groups = 1 << 16;
+constexpr std::size_t deepest_group = 1000;
+
+std::optional<pentad::Attribute> find_attribute(const Object& owner, std::string_view name) {
+  if (!owner.has_attribute(name)) return std::nullopt;
+  return owner.attribute(name);
+}
+
+bool text_starts_with(const Object& owner, std::string_view name, std::string_view start) {
+  const std::optional<pentad::Attribute> found = find_attribute(owner, name);
+  if (!found || found->is_null() || found->shape().elements() != 1) return false;
+  const Datatype type = found->type();
+  const auto* sequence = type.as<SequenceType>();
+  if (type.type_class() != TypeClass::string && (sequence == nullptr || !sequence->is_string)) return false;
+  return found->read_as<std::string>().starts_with(start);
+}
+
+const char* class_word(const Datatype& type) {
+  switch (type.type_class()) {
+    case TypeClass::enumeration: return "Enum";
+    case TypeClass::compound: return "Compound";
+    case TypeClass::sequence: return "Vlen";
+    default: return "Opaque";
+  }
+}
+
+class Reader {
+ public:
+  Reader(FileNode& file, Hdf5Objects& objects) : file_(file), objects_(objects) {}
+
+  void read() {
+    const bool is_classic = objects_.group(file_.root()).has_attribute(hdf5_name::classic_model);
+    file_.format = is_classic ? Format::netcdf4_classic : Format::netcdf4;
+    read_group(file_.root());
+    bind_group(file_.root());
+  }
+
+ private:
+  void read_group(GroupNode& node) {
+    const pentad::Group group = objects_.group(node);
+    if (file_.is_writable && !group.tracks_link_order()) {
+      refuse(Rule::cannot_write, "{}: it does not record the order of its links, so netCDF can only read it",
+             file_.name);
+    }
+    node.attributes.lazy.defer();
+    ancestors_.push_back(group);
+    std::vector<Hdf5Objects::OfGroup> children;
+    for (Link& link : group.links()) {
+      if (link.name.size() > longest_name + hdf5_name::non_coordinate.size()) continue;
+      if (link.kind != Link::Kind::hard && !group.contains(link.name)) continue;
+      const Object object = group.object(link.name);
+      if (object.kind() == ObjectKind::dataset) {
+        read_dataset(node, std::move(link.name), object.as_dataset());
+      } else if (object.kind() == ObjectKind::datatype) {
+        if (add_type(file_, node, link.name, object.as_datatype())) objects_.types.emplace_back(object);
+      } else if (std::ranges::find(ancestors_, object) == ancestors_.end()) {
+        children.push_back({object.as_group(), std::move(link.name)});
+      }
+    }
+    for (Hdf5Objects::OfGroup& child : children) {
+      if (file_.groups.size() >= most_groups || ancestors_.size() >= deepest_group) {
+        fail(Errc::unsupported, "{}: it has more groups than netCDF can number", file_.name);
+      }
+      GroupNode& added = file_.add_group(&node, child.link);
+      objects_.groups.push_back(std::move(child));
+      read_group(added);
+    }
+    ancestors_.pop_back();
+  }
+
+  void read_dataset(GroupNode& group, std::string link, Dataset dataset) {
+    if (dataset.is_null()) return;
+    const Shape shape = dataset.shape();
+    const DimensionNode* scale_of = nullptr;
+    if (!shape.empty() && text_starts_with(dataset, hdf5_name::scale_class, scale_mark)) {
+      const bool is_placeholder = text_starts_with(dataset, hdf5_name::scale_name, placeholder_mark);
+      scale_of = &read_scale(group, link, dataset, is_placeholder);
+      if (is_placeholder) return;
+    }
+    TypePtr type = variable_type(group, dataset.type());
+    if (!type) return;
+    const std::size_t prefix = link.starts_with(hdf5_name::non_coordinate) ? hdf5_name::non_coordinate.size() : 0;
+    VariableNode& variable = file_.add_variable(group, link.substr(prefix), std::move(type));
+    variable.is_stored = variable.is_written = true;
+    variable.lazy.defer();
+    variable.attributes.lazy.defer();
+    if (scale_of != nullptr) objects_.dimensions[scale_of->serial].coordinate = &variable;
+    objects_.variables.push_back({std::move(dataset), std::move(link), shape, scale_of});
+  }
+
+  DimensionNode& read_scale(GroupNode& group, const std::string& name, const Dataset& scale, bool is_placeholder) {
+    std::optional<int> id;
+    if (const auto stated = find_attribute(scale, hdf5_name::dimension_id)) id = stated->read_as<int>();
+    if (id && (*id < 0 || *id > INT32_MAX / 2 || file_.dimensions_by_id.contains(*id))) id.reset();
+    const bool is_unlimited = scale.max_shape()[0] == unlimited;
+    DimensionNode& dimension =
+        file_.add_dimension(group, name, is_unlimited && is_placeholder ? 0 : scale.shape()[0], is_unlimited, id);
+    objects_.dimensions.push_back({.scale = scale, .name = name});
+    by_address_.emplace(scale.address(), &dimension);
+    return dimension;
+  }
+
+  TypePtr variable_type(GroupNode& group, const Datatype& stored) {
+    if (stored.type_class() == TypeClass::string && stored.size() > 1) return atomic_type(TypeId::string);
+    if (TypePtr known = find_type(file_, stored)) return known;
+    TypePtr added = add_type(file_, group, fmt::format("_Anonymous{}{}", class_word(stored), anonymous_ + 1), stored);
+    if (added) {
+      ++anonymous_;
+      objects_.types.emplace_back();
+    }
+    return added;
+  }
+
+  /// Inner groups go first, which decides how libnetcdf numbers the dimensions that it makes up.
+  void bind_group(GroupNode& group) {
+    for (GroupNode* child : group.groups) bind_group(*child);
+    for (VariableNode* variable : group.variables) {
+      const Hdf5Objects::OfVariable& stored = objects_.variables[variable->serial];
+      std::vector<DimensionNode*> dimensions = stated_dimensions(stored);
+      for (std::size_t axis = 0; axis < dimensions.size(); ++axis) {
+        if (dimensions[axis] == nullptr) dimensions[axis] = &dimension_like(group, stored, axis, dimensions);
+        DimensionNode& dimension = *dimensions[axis];
+        if (dimension.is_unlimited) dimension.length = std::max(dimension.length, stored.shape[axis]);
+      }
+      variable->set_dimensions(std::move(dimensions));
+    }
+  }
+
+  /// Null for each axis that names none.
+  std::vector<DimensionNode*> stated_dimensions(const Hdf5Objects::OfVariable& stored) {
+    std::vector<DimensionNode*> dimensions(stored.shape.rank());
+    if (stored.scale_of != nullptr) dimensions[0] = &file_.dimensions[stored.scale_of->serial];
+    const auto is_done = [&] { return std::ranges::count(dimensions, nullptr) == 0; };
+    if (is_done()) return dimensions;
+    if (const auto listed = find_attribute(*stored.dataset, hdf5_name::dimension_ids)) {
+      const auto ids = listed->read_as<std::vector<int>>();
+      for (std::size_t axis = 0; ids.size() == dimensions.size() && axis < ids.size(); ++axis) {
+        const auto found = file_.dimensions_by_id.find(ids[axis]);
+        if (found != file_.dimensions_by_id.end()) dimensions[axis] = found->second;
+      }
+    }
+    if (is_done()) return dimensions;
+    if (const auto listed = find_attribute(*stored.dataset, hdf5_name::scales)) {
+      const Values lists = listed->read_values();
+      const auto* sequence = lists.type.as<SequenceType>();
+      if (sequence == nullptr || sequence->element.type_class() != TypeClass::reference) return dimensions;
+      const auto* scales = reinterpret_cast<const SequenceView*>(lists.bytes.data());
+      for (std::size_t axis = 0; axis < std::min(dimensions.size(), lists.shape.elements()); ++axis) {
+        if (dimensions[axis] != nullptr || scales[axis].size == 0) continue;
+        const auto found =
+            by_address_.find(static_cast<const Reference*>(scales[axis].data)[scales[axis].size - 1].address);
+        if (found != by_address_.end()) dimensions[axis] = found->second;
+      }
+    }
+    return dimensions;
+  }
+
+  /// A dimension of the group that suits the axis and is not `taken`, made up if need be.
+  DimensionNode& dimension_like(GroupNode& group, const Hdf5Objects::OfVariable& stored, std::size_t axis,
+                                const std::vector<DimensionNode*>& taken) {
+    const std::uint64_t length = stored.shape[axis];
+    const bool is_unlimited = stored.dataset->max_shape()[axis] == unlimited || length == 0;
+    for (DimensionNode* dimension : group.dimensions) {
+      const bool suits = dimension->length == length && dimension->is_unlimited == is_unlimited;
+      if (suits && std::ranges::count(taken, dimension) == 0) return *dimension;
+    }
+    std::string name = fmt::format("phony_dim_{}", file_.next_dimension_id);
+    objects_.dimensions.push_back({.name = name});
+    return file_.add_dimension(group, std::move(name), length, is_unlimited);
+  }
+
+  FileNode& file_;
+  Hdf5Objects& objects_;
+  std::vector<Object> ancestors_;
+  std::unordered_map<std::uint64_t, DimensionNode*> by_address_;
+  int anonymous_ = 0;
+};
+
+/// Where the order of their making is not recorded, libnetcdf lists attributes as they lie in the file, not by name.
+std::vector<pentad::Attribute> attributes_as_stored(const Object& owner) {
+  if (owner.tracks_attribute_order()) return owner.attributes();
+  const auto listing = Handles::call(owner, [&] { return Handles::object(owner).attribute_listing(Order::natural); });
+  std::vector<pentad::Attribute> attributes;
+  for (const auto& stored : *listing) attributes.push_back(owner.attribute(stored->name));
+  return attributes;
+}
+
+/// Nothing if netCDF has no type for it.
+std::optional<Elements> value_of(const FileNode& file, const pentad::Attribute& attribute) {
+  const Datatype stored = attribute.type();
+  const TypePtr type = find_type(file, stored);
+  if (!type) return std::nullopt;
+  if (attribute.is_null()) return Elements(type, nullptr, 0);
+  const Shape shape = attribute.shape();
+  if (type->id != TypeId::text) return Elements(type, attribute, shape.elements());
+  if (!shape.empty()) return Elements(atomic_type(TypeId::string), attribute, shape.elements());
+  // The bytes as they are, with any NULs.
+  Buffer text(stored.size());
+  attribute.read_into(Target{stored, text.data()});
+  return Elements(type, text.data(), text.size());
+}
+
+}  // namespace
+
+void read_definitions(FileNode& file, Hdf5Objects& objects) { Reader(file, objects).read(); }
+
+void read_attributes(FileNode& file, const Hdf5Objects& objects, AttributeList& list) {
+  std::vector<AttributeNode> entries;
+  for (const pentad::Attribute& attribute : attributes_as_stored(objects.owner(list))) {
+    const bool is_provenance = attribute.name() == hdf5_name::provenance;
+    if (attribute.name().size() > longest_name || (is_reserved_attribute(attribute.name()) && !is_provenance)) continue;
+    if (std::optional<Elements> value = value_of(file, attribute)) {
+      (is_provenance ? list.unlisted : entries).push_back({attribute.name(), std::move(*value), true});
+    }
+  }
+  list.entries = std::move(entries);
+  list.reindex();
+}
+
+void read_encoding(const Hdf5Objects& objects, VariableNode& variable) {
+  const Dataset& dataset = objects.dataset(variable);
+  const Datatype stored = dataset.type();
+  Encoding encoding{dataset.layout(), dataset.chunks(), dataset.filters()};
+  if (const auto* integer = stored.as<IntegerType>()) encoding.byte_order = integer->bits.order;
+  if (const auto* floating = stored.as<FloatType>()) {
+    encoding.byte_order = floating->bits.order;
+    for (const Quantizer method : {Quantizer::bit_groom, Quantizer::granular_bit_round, Quantizer::bit_round}) {
+      if (const auto found = find_attribute(dataset, attribute_for(method))) {
+        encoding.quantization = {method, found->read_as<int>()};
+      }
+    }
+  }
+  variable.encoding = std::move(encoding);
+  variable.is_filled = Handles::call(dataset, [&] { return !fill_record_of(Handles::object(dataset)).value.empty(); });
+  if (!variable.is_filled) return;
+  const Values fill = dataset.fill_value();
+  const Datatype& type = variable.type->id == TypeId::text ? variable.type->memory : fill.type;
+  variable.fill.emplace(variable.type, Source{type, fill.bytes.data()});
+}
+
+}  // namespace pentad::netcdf
