@@ -22,3 +22,6 @@ add_subdirectory(durability)
 if(TARGET pentad_hdf5)
   add_subdirectory(compat)
 endif()
+
+target_sources(netcdf_test PRIVATE netcdf/c/interface_test.cpp)
+target_link_libraries(netcdf_test PRIVATE pentad_libnetcdf)

@@ -21,13 +21,13 @@ read -ra flags < <(PKG_CONFIG_LIBDIR=$libdir/pkgconfig pkg-config --cflags --lib
 "$CXX" -std=c++20 "$consumer/main.cpp" "${flags[@]}" -o consumer
 LD_LIBRARY_PATH=$libdir ./consumer pkg-config.h5
 
-# A C program for libhdf5 builds against the drop-in alone, which exports nothing but HDF5's names.
+# A C program for libhdf5 builds against the drop-in alone, which exports only HDF5's and netCDF's names.
 for abi in 1.14 2; do
   read -ra flags < <(PKG_CONFIG_LIBDIR=$libdir/pkgconfig pkg-config --cflags --libs "pentad-hdf5-$abi")
   cc "$consumer/../../compat/calls.c" "${flags[@]}" -o calls
   ./calls calls.h5
   nm --dynamic --defined-only --just-symbols "$libdir/pentad/hdf5-$abi/libhdf5.so" >exports
-  if grep -v '^H5' exports; then exit 1; fi
+  if grep -Ev '^(H5|nc)' exports; then exit 1; fi
 done
 
 "$prefix/bin/pentad" ls cmake.h5 >listing

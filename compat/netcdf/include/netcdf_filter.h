@@ -1,0 +1,4 @@
+/* <netcdf.h> declares all that this header does in libnetcdf. */
+#pragma once
+
+#include "netcdf.h"
