@@ -8,6 +8,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from . import netcdf
 from .measure import Line, measure, modes, reference_writer
 from .peers import BUILD, PENTAD
 from .programs import BenchError
@@ -27,7 +28,7 @@ def parse_arguments() -> argparse.Namespace:
         description="Measures Pentad beside libhdf5 and rust-hdf5, which it installs with micromamba and cargo.",
         epilog="The peers go to build/peers, or to the folder $PENTAD_BENCH_PEERS.",
     )
-    parser.add_argument("set", choices=SETS)
+    parser.add_argument("set", choices=SETS, help="or netcdf, which has options of its own")
     parser.add_argument("--check", action="store_true", help="exit with status 1 if a target is missed")
     parser.add_argument("--rows", metavar="A,B", help="run only these rows")
     parser.add_argument("--reps", type=positive, metavar="N", help="repetitions in each process (default: by row)")
@@ -65,6 +66,8 @@ def profile(row: Row, folder: Path, reps: int, wrapper: str) -> None:
 
 
 def main() -> int:
+    if sys.argv[1:2] == ["netcdf"]:
+        return netcdf.main(sys.argv[2:])
     arguments = parse_arguments()
     lines: list[Line] = []
     for row in arguments.rows:

@@ -28,14 +28,17 @@ def _install(what: str, *command: str | Path) -> None:
     run(command)
 
 
+def install_from_conda(what: str, prefix: Path, package: str) -> None:
+    channel = ("--override-channels", "--channel", "conda-forge")
+    _install(what, "micromamba", "create", "--yes", "--prefix", prefix, *channel, package)
+
+
 @cache
 def libhdf5(version: str) -> Program:
     """hdf5_side.c, built against that version from conda-forge."""
     prefix = PEERS / f"hdf5-{version}"
     if not (prefix / "include/hdf5.h").exists():
-        channel = ("--override-channels", "--channel", "conda-forge")
-        package = f"hdf5={version}=nompi*"
-        _install(f"libhdf5 {version}", "micromamba", "create", "--yes", "--prefix", prefix, *channel, package)
+        install_from_conda(f"libhdf5 {version}", prefix, f"hdf5={version}=nompi*")
 
     program = BUILD / f"bin/bench_hdf5-{version}"
     sources = [BENCH / "hdf5_side.c", *BENCH.glob("harness/*.c")]
