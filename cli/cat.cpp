@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "arrays.hpp"
+#include "classic.hpp"
 #include "failure.hpp"
 #include "pentad/file.hpp"
 
@@ -40,14 +41,14 @@ auto naming_source(const CatOptions& options, const Action& action) {
   }
 }
 
-void write(const Excerpt& excerpt, const Object& owner, Format format, const CatOptions& options) {
+void write(const Excerpt& excerpt, const std::string& owner_file, References references, Format format,
+           const CatOptions& options) {
   std::optional<PendingFile> file;
   if (options.output) {
-    const std::array<std::filesystem::path, 2> inputs{options.file, owner.file_name()};
+    const std::array<std::filesystem::path, 2> inputs{options.file, owner_file};
     file.emplace(*options.output, inputs, options.force);
   }
   Output output = file ? Output(*file) : Output();
-  References references(owner);
   switch (format) {
     case Format::text: write_text(excerpt, references, output); break;
     case Format::json: write_json(excerpt, references, output); break;
@@ -63,9 +64,17 @@ void write(const Excerpt& excerpt, const Object& owner, Format format, const Cat
 void cat(const CatOptions& options) {
   const Format format = choose_format(options);
   const Subscript subscript(options.slice);
+  if (netcdf::is_classic_file(options.file)) {
+    return with_classic_array(netcdf::File(options.file), options.path, options.attribute,
+                              [&](const Readable& source, const Shape& shape) {
+                                write(naming_source(options, [&] { return Excerpt(source, shape, subscript); }),
+                                      options.file, {}, format, options);
+                              });
+  }
   const Object object = File(options.file).object(options.path);
   const auto write_from = [&](const auto& source) {
-    write(naming_source(options, [&] { return Excerpt(source, subscript); }), object, format, options);
+    write(naming_source(options, [&] { return Excerpt(source, subscript); }), object.file_name(), References(object),
+          format, options);
   };
   if (options.attribute) {
     write_from(object.attribute(*options.attribute));

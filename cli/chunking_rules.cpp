@@ -65,7 +65,7 @@ ChunkingRules::ChunkingRules(std::span<const std::string> chunks, const std::opt
   for (const std::string& text : chunks) {
     const std::size_t sign = text.rfind('=');
     ChunkRule& rule = rules_.emplace_back(ChunkRule{.text = text, .shape = parse_shape(text.substr(sign + 1))});
-    if (sign != std::string::npos) rule.dataset = (text.starts_with('/') ? "" : "/") + text.substr(0, sign);
+    if (sign != std::string::npos) rule.dataset.assign(text.starts_with('/') ? 0 : 1, '/').append(text, 0, sign);
   }
   // The last rule that suits a dataset wins.
   std::ranges::stable_partition(rules_, [](const ChunkRule& rule) { return rule.dataset.empty(); });
@@ -77,12 +77,11 @@ ChunkingRules::ChunkingRules(std::span<const std::string> chunks, const std::opt
   for (const std::string_view piece : split_at_commas(*filters)) list.push_back(parse_filter(piece));
 }
 
-void ChunkingRules::apply(const Dataset& dataset, Chunking& chunking) {
-  const Shape shape = dataset.shape();
-  bool is_left_alone = chunking.chunks.empty() && shape.elements() * dataset.type().size() < smallest_worth_chunking;
+void ChunkingRules::apply(const std::string& path, const Shape& shape, std::size_t element_size, Chunking& chunking) {
+  bool is_left_alone = chunking.chunks.empty() && shape.elements() * element_size < smallest_worth_chunking;
   for (ChunkRule& rule : rules_) {
     const bool is_named = !rule.dataset.empty();
-    if (is_named ? rule.dataset != dataset.path() : !rule.shape.empty() && rule.shape.rank() != shape.rank()) continue;
+    if (is_named ? rule.dataset != path : !rule.shape.empty() && rule.shape.rank() != shape.rank()) continue;
     rule.is_used = true;
     is_left_alone = is_left_alone && !is_named;
     if (!is_left_alone) chunking.chunks = rule.shape;

@@ -15,7 +15,7 @@ class ChunkingRules {
   /// Throws `UsageError` if the text is malformed.
   ChunkingRules(std::span<const std::string> chunks, const std::optional<std::string>& filters);
 
-  void apply(const Dataset& dataset, Chunking& chunking);
+  void apply(const std::string& path, const Shape& shape, std::size_t element_size, Chunking& chunking);
   /// Throws if a `--chunks` has suited no dataset, since that is most likely a slip.
   void require_all_used() const;
 

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "chunking_rules.hpp"
+#include "classic.hpp"
 #include "failure.hpp"
 #include "output.hpp"
 #include "pentad/file.hpp"
@@ -105,9 +106,16 @@ void copy(const CopyArguments& arguments) {
   CopyOptions options;
   if (arguments.null_outside_references) options.outside_references = OutsideReferences::null_between_files;
   options.null_broken_references = arguments.null_broken_references;
-  options.choose_chunking = [&](const Dataset& dataset, Chunking& chunking) { rules.apply(dataset, chunking); };
+  options.choose_chunking = [&](const Dataset& dataset, Chunking& chunking) {
+    rules.apply(dataset.path(), dataset.shape(), dataset.type().size(), chunking);
+  };
   if (::isatty(STDERR_FILENO) != 0) options.progress = [&](const CopyProgress& progress) { line.show(progress); };
-  copy_to(output, arguments, options);
+  if (netcdf::is_classic_file(arguments.input)) {
+    if (arguments.path != "/") throw UsageError("a classic netCDF file can only be copied whole");
+    convert_classic(netcdf::File(arguments.input), output.temporary(), rules);
+  } else {
+    copy_to(output, arguments, options);
+  }
   rules.require_all_used();
 
   output.sync();

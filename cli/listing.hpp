@@ -30,6 +30,8 @@ struct DatasetFacts {
   std::vector<Filter> filters;
   std::vector<ExternalSegment> external_segments;
   std::vector<VirtualSource> virtual_sources;
+  /// The names of a netCDF variable's dimensions.
+  std::vector<std::string> dimensions;
   /// Unset if it does not fit in 64 bits.
   std::optional<std::uint64_t> size;
   /// Unset if the chunk index cannot be read.
@@ -44,9 +46,17 @@ struct AttributeFacts {
   std::string error;
 };
 
+struct DimensionFacts {
+  std::string name;
+  std::uint64_t length = 0;
+  bool is_unlimited = false;
+};
+
 struct Facts {
   std::optional<DatasetFacts> dataset;
   std::optional<Datatype> named_type;
+  /// Of the root of a classic netCDF file.
+  std::optional<std::vector<DimensionFacts>> dimensions;
   /// Set if they were asked for and can be listed.
   std::optional<std::vector<AttributeFacts>> attributes;
   /// The first failure, which leaves the rest incomplete.
@@ -58,7 +68,7 @@ class Listing {
   virtual ~Listing() = default;
 
   /// What to show of an attribute that has elements. Empty for nothing.
-  virtual std::string short_value(const Attribute& attribute, References& references) const = 0;
+  virtual std::string short_value(const Readable& attribute, const Shape& shape, References& references) const = 0;
   virtual void add(const Entry& entry, const Facts& facts) = 0;
   virtual void finish() = 0;
 };

@@ -44,6 +44,7 @@ void add_dataset(JsonObject& json, const DatasetFacts& dataset) {
   constexpr std::array layouts{"compact", "contiguous", "chunked", "virtual"};
   add_contents(json, dataset.contents);
   add_shape(json, "max_shape", dataset.max_shape, dataset.contents.is_null);
+  if (!dataset.dimensions.empty()) json.add_list("dimensions", dataset.dimensions, append_json);
   json.add("layout", layouts.at(static_cast<std::size_t>(dataset.layout)));
   if (!dataset.chunks.empty()) add_shape(json, "chunks", dataset.chunks);
   json.add_objects("filters", dataset.filters, add_filter);
@@ -60,7 +61,15 @@ void add_attribute(JsonObject& json, const AttributeFacts& attribute) {
   if (!attribute.error.empty()) json.add("error", visible(attribute.error));
 }
 
-const char* kind_name(const Entry& entry) {
+void add_dimension(JsonObject& json, const DimensionFacts& dimension) {
+  json.add("name", dimension.name);
+  json.add("length", dimension.length);
+  json.key("unlimited") += dimension.is_unlimited ? "true" : "false";
+}
+
+const char* kind_name(const Entry& entry, const Facts& facts) {
+  if (facts.dimensions) return "group";
+  if (facts.dataset) return "dataset";
   constexpr std::array objects{"group", "dataset", "datatype"};
   constexpr std::array links{"hard_link", "soft_link", "external_link", "user_defined_link"};
   return entry.object ? objects.at(static_cast<std::size_t>(entry.object->kind()))
@@ -72,8 +81,7 @@ class JsonListing final : public Listing {
  public:
   explicit JsonListing(Output& output) : output_(output) {}
 
-  std::string short_value(const Attribute& attribute, References& references) const override {
-    const Shape shape = attribute.shape();
+  std::string short_value(const Readable& attribute, const Shape& shape, References& references) const override {
     std::string value;
     if (shape.elements() > most_attribute_elements) return value;
     const Datatype type = attribute.type().native();
@@ -86,12 +94,13 @@ class JsonListing final : public Listing {
     const Link& link = entry.link;
     JsonObject json(output_.text() += entry.depth == 0 ? "[" : ",\n ");
     json.add("path", entry.path);
-    json.add("kind", kind_name(entry));
-    if (link.kind == Link::Kind::hard) json.add("address", link.address);
+    json.add("kind", kind_name(entry, facts));
+    if (link.kind == Link::Kind::hard && link.address != 0) json.add("address", link.address);
     if (link.kind == Link::Kind::external) json.add("file", link.file);
     if (link.kind == Link::Kind::external || link.kind == Link::Kind::soft) json.add("target", link.path);
     if (!entry.same_as.empty()) json.add("target", entry.same_as);
     if (facts.dataset) add_dataset(json, *facts.dataset);
+    if (facts.dimensions) json.add_objects("dimensions", *facts.dimensions, add_dimension);
     if (facts.named_type) json.add("type", to_string(*facts.named_type));
     if (facts.attributes) json.add_objects("attributes", *facts.attributes, add_attribute);
     if (!facts.error.empty()) json.add("error", visible(facts.error));

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <fmt/core.h>
 
 #include <array>
@@ -46,6 +48,7 @@ void add_dataset(Row& row, const DatasetFacts& dataset) {
   add_contents(row, dataset.contents);
   if (dataset.size) row[size] = size_text(*dataset.size);
   if (dataset.stored_size) row[stored] = size_text(*dataset.stored_size);
+  if (!dataset.dimensions.empty()) add_detail(row, fmt::format("({})", fmt::join(dataset.dimensions, ", ")));
   if (dataset.max_shape != dataset.contents.shape) add_detail(row, "max " + to_string(dataset.max_shape));
   if (dataset.layout == Layout::compact) add_detail(row, "compact");
   if (dataset.layout == Layout::chunked) add_detail(row, "chunks " + to_string(dataset.chunks));
@@ -56,6 +59,12 @@ void add_dataset(Row& row, const DatasetFacts& dataset) {
   }
   if (const auto& sources = dataset.virtual_sources; !sources.empty()) {
     add_detail(row, fmt::format("from {}:{}{}", sources[0].file, sources[0].dataset, and_more(sources.size())));
+  }
+}
+
+void add_dimensions(Row& row, const std::vector<DimensionFacts>& dimensions) {
+  for (const DimensionFacts& axis : dimensions) {
+    add_detail(row, fmt::format("{} = {}{}", axis.name, axis.length, axis.is_unlimited ? " (unlimited)" : ""));
   }
 }
 
@@ -72,11 +81,11 @@ class TreeListing final : public Listing {
   explicit TreeListing(Output& output) : output_(output), table_(columns) {}
 
   /// The elements as one flat list, cut short.
-  std::string short_value(const Attribute& attribute, References& references) const override {
+  std::string short_value(const Readable& attribute, const Shape& extent, References& references) const override {
     const Datatype native = attribute.type().native();
     const Values values = attribute.read_values();
     Shape shown;
-    if (!attribute.shape().empty()) shown.push_back(std::min(values.bytes.size() / native.size(), longest_value));
+    if (!extent.empty()) shown.push_back(std::min(values.bytes.size() / native.size(), longest_value));
     std::string value;
     make_array_printer(make_printer(native, Syntax::text, references), native.size(), shown)(value,
                                                                                              values.bytes.data());
@@ -90,6 +99,7 @@ class TreeListing final : public Listing {
     if (entry.object && entry.object->kind() == ObjectKind::group && entry.path != "/") row_[name] += '/';
     add_link(row_, entry);
     if (facts.dataset) add_dataset(row_, *facts.dataset);
+    if (facts.dimensions) add_dimensions(row_, *facts.dimensions);
     if (facts.named_type) {
       append_visible(row_[type], to_string(*facts.named_type));
       add_detail(row_, "named datatype");

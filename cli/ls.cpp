@@ -1,5 +1,6 @@
 #include "ls.hpp"
 
+#include "classic.hpp"
 #include "element.hpp"
 #include "failure.hpp"
 #include "listing.hpp"
@@ -36,7 +37,7 @@ std::vector<AttributeFacts> describe_attributes(const Object& object, const List
     AttributeFacts& facts = described.emplace_back(AttributeFacts{.name = attribute.name()});
     attempt(facts.error, [&] {
       facts.contents = {attribute.type(), attribute.shape(), attribute.is_null()};
-      if (!is_empty(facts.contents->shape)) facts.value = listing.short_value(attribute, references);
+      if (!is_empty(facts.contents->shape)) facts.value = listing.short_value(attribute, attribute.shape(), references);
     });
   }
   return described;
@@ -83,10 +84,14 @@ std::string absolute(std::string_view path) {
 
 void ls(const LsOptions& options) {
   const std::string path = absolute(options.path);
-  const Object start = File(options.file).object(path);
-  References references(start);
   Output output;
   const std::unique_ptr<Listing> listing = options.json ? json_listing(output) : tree_listing(output);
+  if (netcdf::is_classic_file(options.file)) {
+    list_classic(netcdf::File(options.file), path, options.attributes, *listing);
+    return output.flush();
+  }
+  const Object start = File(options.file).object(path);
+  References references(start);
 
   std::size_t failures = 0;
   walk(start, path, [&](const Entry& entry) {

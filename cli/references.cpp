@@ -43,7 +43,7 @@ const std::string* References::path_of(const Reference& reference) {
   if (is_new) {
     std::string ignored;
     attempt(ignored, [&] {
-      const File file((reference.file.empty() ? owner_ : owner_.follow(reference)).file_name());
+      const File file((reference.file.empty() ? owner_.value() : owner_.value().follow(reference)).file_name());
       walk(file, "/", [&](const Entry& entry) {
         if (entry.link.kind == Link::Kind::hard) paths.try_emplace(entry.link.address, entry.path);
       });
@@ -56,8 +56,9 @@ const std::string* References::path_of(const Reference& reference) {
 std::optional<std::uint64_t> References::count_selected(const Reference& reference) const {
   std::optional<std::uint64_t> count;
   std::string ignored;
-  attempt(ignored,
-          [&] { count = reference.region->shape_in(owner_.follow(reference).as_dataset().shape()).elements(); });
+  attempt(ignored, [&] {
+    count = reference.region->shape_in(owner_.value().follow(reference).as_dataset().shape()).elements();
+  });
   return count;
 }
 

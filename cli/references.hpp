@@ -14,6 +14,8 @@ class References {
  public:
   /// For the references that are read from the file of `owner`.
   explicit References(Object owner) : owner_(std::move(owner)) {}
+  /// For a file that can hold none.
+  References() = default;
 
   void append_text(std::string& out, const Reference& reference);
   void append_json(std::string& out, const Reference& reference);
@@ -26,7 +28,7 @@ class References {
   /// Unset if the target cannot be read.
   std::optional<std::uint64_t> count_selected(const Reference& reference) const;
 
-  Object owner_;
+  std::optional<Object> owner_;
   /// By `Reference::file`.
   std::unordered_map<std::string, Paths> paths_;
 };
