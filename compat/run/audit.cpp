@@ -63,8 +63,7 @@ bool share_an_engine(const Object& object, const StandIn& stand_in) {
 }
 
 /// Names a symbol that `user` takes from `stock` and that `ours` lack. Returns null if there is none.
-Text missing_symbol(const Object& user, const Object& stock, const List<Object>& ours) {
-  const std::string_view prefix = stand_in_for(stock.file.soname())->symbol_prefix;
+Text missing_symbol(const Object& user, const Object& stock, const List<Object>& ours, std::string_view prefix) {
   const bool program = is_program(user);
   for (const ElfW(Sym) & symbol : user.file.symbols()) {
     // A program seems to define the variables that it copies from a library.
@@ -97,10 +96,34 @@ Text objection(const Object& requested, const StandIn& stand_in) {
     if (stock.file.has_symbol_versions()) return format("%s has versioned symbols", stock.file.soname().data());
     for (const Object& user : process) {
       if (stand_in_for(user.file.soname()) != nullptr) continue;
-      if (Text reason = missing_symbol(user, stock, ours)) return reason;
+      if (Text reason = missing_symbol(user, stock, ours, stand_in.symbol_prefix)) return reason;
     }
   }
   return nullptr;
+}
+
+/// Ours for a libnetcdf, or null. It brings in our libhdf5, so that must be able to stand in too. A program that needs
+/// private symbols, as ncdump does, keeps its libnetcdf, which is then one more user of libhdf5.
+const StandIn* netcdf_stand_in(const Object& stock) {
+  const StandIn* hdf5 = nullptr;
+  stock.file.needs_any([&](std::string_view name) { return (hdf5 = stand_in_for(name)) != nullptr; });
+  const StandIn* const stand_in = hdf5 != nullptr ? netcdf_stand_in_for(stock.file.soname(), *hdf5) : nullptr;
+  if (stand_in == nullptr || stock.file.has_symbol_versions() || objection(stock, *hdf5)) return nullptr;
+  const auto keeps_hdf5 = [&](const Verdict& verdict) {
+    return verdict.stand_in == nullptr && stand_in_for(verdict.soname.get()) == hdf5;
+  };
+  if (state.verdicts.any(keeps_hdf5)) return nullptr;
+
+  List<Object> ours;
+  add_folder(ours, folder_of(*stand_in).get());
+  List<Object> process;
+  process.add(stock.path.get(), stock.searcher);
+  add_process(process, stock.searcher);
+  const auto needs_more = [&](const Object& user) {
+    return user.file.needs_any([&](std::string_view name) { return name == stock.file.soname(); }) &&
+           missing_symbol(user, stock, ours, stand_in->symbol_prefix);
+  };
+  return process.any(needs_more) ? nullptr : stand_in;
 }
 
 const Verdict& judge(const Object& stock) {
@@ -108,14 +131,15 @@ const Verdict& judge(const Object& stock) {
     if (reason) warn_once(format("not replacing %s: %s", stock.path.get(), reason.get()));
     return state.verdicts.add(stock, nullptr, nullptr);
   };
-  const StandIn* const stand_in = stand_in_for(stock.file.soname());
+  const StandIn* const hdf5 = stand_in_for(stock.file.soname());
+  const StandIn* const stand_in = hdf5 != nullptr ? hdf5 : netcdf_stand_in(stock);
   if (stand_in == nullptr) {
     // The C++, Fortran and tools libraries are users like any other.
     return leave_alone(stock.file.defines("H5open") ? format("Pentad has no library with this ABI") : nullptr);
   }
   Text replacement = format("%s/%s.so.%s", folder_of(*stand_in).get(), stand_in->stem, stand_in->version);
   if (!ElfFile(replacement.get())) return leave_alone(format("cannot read %s", replacement.get()));
-  if (const Text reason = objection(stock, *stand_in)) return leave_alone(reason);
+  if (const Text reason = hdf5 != nullptr ? objection(stock, *hdf5) : nullptr) return leave_alone(reason);
   return state.verdicts.add(stock, stand_in, std::move(replacement));
 }
 
@@ -146,7 +170,7 @@ void check_newcomer(link_map* loaded) {
     if (stock.file.id() != verdict.id) continue;
     List<Object> ours;
     add_folder(ours, folder_of(*verdict.stand_in).get());
-    if (const Text reason = missing_symbol(user, stock, ours)) {
+    if (const Text reason = missing_symbol(user, stock, ours, verdict.stand_in->symbol_prefix)) {
       warn_once(format("already replaced %s, but %s; load that first", verdict.path.get(), reason.get()));
     }
   }

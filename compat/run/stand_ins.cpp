@@ -12,6 +12,12 @@ constexpr StandIn stand_ins[] = {
     {"hdf5-2", "libhdf5_hl", "320", "H5"},
 };
 
+// Its soname does not tell the ABI, and its private names have no common prefix.
+constexpr StandIn netcdf_stand_ins[] = {
+    {"hdf5-1.14", "libnetcdf", "22", ""},
+    {"hdf5-2", "libnetcdf", "22", ""},
+};
+
 bool consume(std::string_view& text, std::string_view start) {
   if (!text.starts_with(start)) return false;
   text.remove_prefix(start.size());
@@ -33,12 +39,20 @@ bool matches(std::string_view soname, const StandIn& stand_in) {
 
 bool is_of_interest(std::string_view path) {
   path.remove_prefix(path.rfind('/') + 1);
-  return std::ranges::any_of(stand_ins, [&](const StandIn& stand_in) { return path.starts_with(stand_in.stem); });
+  const auto is_like = [&](const StandIn& stand_in) { return path.starts_with(stand_in.stem); };
+  return std::ranges::any_of(stand_ins, is_like) || std::ranges::any_of(netcdf_stand_ins, is_like);
 }
 
 const StandIn* stand_in_for(std::string_view soname) {
   for (const StandIn& stand_in : stand_ins) {
     if (matches(soname, stand_in)) return &stand_in;
+  }
+  return nullptr;
+}
+
+const StandIn* netcdf_stand_in_for(std::string_view soname, const StandIn& hdf5) {
+  for (const StandIn& stand_in : netcdf_stand_ins) {
+    if (matches(soname, stand_in) && std::string_view(stand_in.folder) == hdf5.folder) return &stand_in;
   }
   return nullptr;
 }
