@@ -1,6 +1,7 @@
 #include "dataset/cache_budget.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/fail.hpp"
 #include "base/process.hpp"
@@ -38,7 +39,7 @@ std::unique_lock<ChunkCache> sample(CacheBudget::Members& members, const ChunkCa
 constinit CacheBudget CacheBudget::the_budget;
 
 void require_valid(const CacheSettings& settings) {
-  if (!(settings.preemption >= 0 && settings.preemption <= 1)) {
+  if (std::isnan(settings.preemption) || settings.preemption < 0 || settings.preemption > 1) {
     fail(Errc::invalid_argument, "a cache's preemption must be from 0 to 1, and {} is not", settings.preemption);
   }
 }

@@ -73,7 +73,8 @@ class ChunkReader {
 
   void take_cached(const Part& part, CachedChunk& entry, std::size_t parts_left) {
     const bool is_loaded = entry.state == CachedChunk::State::encoding || entry.task.done();
-    if (is_loaded && (copied_ += wanted_size(part)) <= most_copied_at_once) {
+    copied_ += wanted_size(part);
+    if (is_loaded && copied_ <= most_copied_at_once) {
       copy_to_memory(part, entry.bytes.data(), 0, out_.data, out_.conversion);
     } else {
       ReadJob& job = add_job(part, parts_left);

@@ -1,6 +1,7 @@
 #include "dataset/shrink.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <vector>
 
 #include "dataset/plan.hpp"
@@ -53,9 +54,9 @@ void trim(ChunkedArray& array, IndexedStore& store, const Shape& chunk, const Sh
   array.load(chunk, store.locate(chunk).value(), bytes);
 
   const Shape origin = grid.origin_of(chunk);
-  std::vector<Slice> inside;
+  std::vector<Slice> inside(chunk.rank());
   for (std::size_t axis = 0; axis < chunk.rank(); ++axis) {
-    inside.emplace_back(0, std::min(grid.chunk[axis], kept[axis] - origin[axis]));
+    inside[axis] = {0, std::min(grid.chunk[axis], kept[axis] - origin[axis])};
   }
   RawChunk trimmed{Buffer(bytes.size())};
   fill_elements(trimmed.bytes, array.fill);
@@ -72,11 +73,11 @@ void trim(ChunkedArray& array, IndexedStore& store, const Shape& chunk, const Sh
 void cut_down(ChunkedArray& array, IndexedStore& store, const Shape& kept) {
   const std::vector<Shape> affected = find_affected(store, array.space.shape, kept);
   // Taking the last chunk first keeps each removal from an index cheap.
-  for (auto chunk = affected.rbegin(); chunk != affected.rend(); ++chunk) {
-    if (store.grid().elements_inside(*chunk, kept) == 0) {
-      store.discard(*chunk);
+  for (const Shape& chunk : affected | std::views::reverse) {
+    if (store.grid().elements_inside(chunk, kept) == 0) {
+      store.discard(chunk);
     } else {
-      trim(array, store, *chunk, kept);
+      trim(array, store, chunk, kept);
     }
   }
 }

@@ -117,10 +117,10 @@ class Copier {
 
   std::shared_ptr<StoredObject> make(const Location& original, std::string_view path) {
     StoredObject& object = *original.object;
-    HeaderCopy header{.source = object, .destination = file_};
-    header.chunking = new_chunking(original, path);
-    header.element = object.kind() == ObjectKind::dataset ? element_for(original, object.element())
-                                                          : element_for(original, {object.element().type});
+    std::optional<Chunking> chunking = new_chunking(original, path);
+    const ElementType element =
+        object.kind() == ObjectKind::dataset ? object.element() : ElementType{object.element().type};
+    HeaderCopy header{object, file_, {}, element_for(original, element), std::move(chunking)};
     const std::shared_lock gate = destination_.begin_change();
     std::shared_ptr<StoredObject> copy;
     if (makes_root_ && original.object == request_.source.object) {
