@@ -43,8 +43,15 @@ bool ShiftedRead::try_read(const Selection& selection, const Shape& extent, Chun
     }
     shift += (slice.start - axis.slice.start) * axis.stride;
   }
-  for (const Step& step : steps_)
-    copy_to_memory(step.part, step.entry->bytes.data(), 0 - shift, out.data, out.conversion);
+  const std::size_t size = out.conversion.to_size();
+  for (const Step& step : steps_) {
+    const std::byte* chunk = step.entry->bytes.data();
+    if (const Piece& run = step.part.pieces[0]; out.conversion.is_copy() && step.part.is_one_run()) {
+      copy_run(chunk + (run.stored + shift) * size, out.data + run.memory * size, run.length * size);
+    } else {
+      copy_to_memory(step.part, chunk, 0 - shift, out.data, out.conversion);
+    }
+  }
   cache.begin_call();
   cache.count_lookups(steps_.size(), 0);
   // Finishing one chunk can evict another.

@@ -1,6 +1,5 @@
 #include "dataset/transfer.hpp"
 
-#include <cstring>
 #include <utility>
 
 #include "convert/copy.hpp"
@@ -9,19 +8,6 @@ namespace pentad {
 namespace {
 
 enum class Direction : std::uint8_t { to_memory, to_chunk };
-
-/// Narrow chunks and lists of points make runs of an element or two, which a call would dwarf.
-void copy_run(const std::byte* from, std::byte* to, std::size_t size) {
-  if (size < 4 || size > 16) {
-    std::memcpy(to, from, size);
-  } else if (size >= 8) {
-    std::memcpy(to, from, 8);
-    std::memcpy(to + size - 8, from + size - 8, 8);
-  } else {
-    std::memcpy(to, from, 4);
-    std::memcpy(to + size - 4, from + size - 4, 4);
-  }
-}
 
 template <Direction Way>
 class Transfer {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/single_threaded.h>
+
 #include <atomic>
 #include <functional>
 #include <memory>
@@ -51,15 +53,22 @@ class FileAccess {
   class Call {
    public:
     explicit Call(FileAccess& access) : access_(access) {
-      if ((access.state_.fetch_add(1, std::memory_order_acquire) & closed_bit) != 0) refuse();
+      if ((add(1, std::memory_order_acquire) & closed_bit) != 0) refuse();
     }
     Call(const Call&) = delete;
     Call& operator=(const Call&) = delete;
     ~Call() { leave(); }
 
    private:
+    /// As `shared_ptr` does, it spares a process with one thread the atomic instruction.
+    std::uint32_t add(std::uint32_t amount, std::memory_order order) noexcept {
+      if (__libc_single_threaded == 0) return access_.state_.fetch_add(amount, order);
+      const std::uint32_t before = access_.state_.load(std::memory_order_relaxed);
+      access_.state_.store(before + amount, std::memory_order_relaxed);
+      return before;
+    }
     void leave() noexcept {
-      if (access_.state_.fetch_sub(1, std::memory_order_release) == (closed_bit | 1)) access_.state_.notify_all();
+      if (add(~0U, std::memory_order_release) == (closed_bit | 1)) access_.state_.notify_all();
     }
     [[noreturn]] void refuse();
 

@@ -88,16 +88,21 @@ std::size_t deflate_with_isal(Bytes data, MutableBytes room) {
   stream.level = 2;
   stream.level_buf = state->memory.data();
   stream.level_buf_size = sizeof state->memory;
-  stream.gzip_flag = IGZIP_ZLIB;
   stream.end_of_stream = 1;
   stream.next_in = raw(data);
   stream.avail_in = static_cast<std::uint32_t>(data.size());
-  stream.next_out = raw(room);
-  stream.avail_out = saturate_size<std::uint32_t>(room.size());
+  // The zlib wrapper is added here, since libdeflate's checksum is much faster than ISA-L's.
+  constexpr std::array header{std::byte{0x78}, std::byte{0x5e}};
+  constexpr std::size_t wrapper_size = header.size() + sizeof(std::uint32_t);
+  copy_bytes(header, room.data());
+  stream.next_out = raw(room.subspan(header.size()));
+  stream.avail_out = saturate_size<std::uint32_t>(room.size() - wrapper_size);
   const int status = isal_deflate_stateless(&stream);
   clean_vector_registers();
   require_success(status == COMP_OK);
-  return stream.total_out;
+  store_unaligned(&room[header.size() + stream.total_out],
+                  __builtin_bswap32(libdeflate_adler32(1, data.data(), data.size())));
+  return stream.total_out + wrapper_size;
 }
 
 }  // namespace pentad

@@ -12,15 +12,18 @@ namespace pentad {
 
 /// `slice` checked against an axis of `extent`, with a real `stop`. Blocks that touch become a plain range, so a step
 /// of one means no gaps.
-inline Slice bound_slice(Slice slice, std::size_t axis, std::uint64_t extent) {
+inline Slice bound_slice(const Slice& slice, std::size_t axis, std::uint64_t extent) {
   const std::uint64_t stop = slice.stop == Slice::end ? extent : slice.stop;
   if (stop > extent || slice.start > stop || slice.block == 0 || slice.block > slice.step ||
       (!slice.keeps_axis && slice.start == stop)) {
     refuse_slice(slice, axis, extent);
   }
-  slice.stop = stop;
-  if (slice.block == slice.step) slice.step = slice.block = 1;
-  return slice;
+  // Field by field, since the caller has only just stored them that way and a wide load would stall.
+  const bool has_gaps = slice.block != slice.step;
+  Slice bound(slice.start, stop, has_gaps ? slice.step : 1);
+  bound.block = has_gaps ? slice.block : 1;
+  bound.keeps_axis = slice.keeps_axis;
+  return bound;
 }
 
 /// The slice that `selection` takes on `axis`, bound to `extent`.

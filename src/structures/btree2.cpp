@@ -75,13 +75,24 @@ BTree2::Place BTree2::search(Node& node, Compare compare) const {
   return {low, false};
 }
 
+bool BTree2::is_in_latest_gap(Compare compare) const {
+  return gap_leaf_ != nullptr && compare(record_at(*gap_leaf_, gap_index_ - 1)) > 0 &&
+         compare(record_at(*gap_leaf_, gap_index_)) < 0;
+}
+
 std::optional<Bytes> BTree2::find(Compare compare) {
+  if (is_in_latest_gap(compare)) return std::nullopt;
   Child* child = &root_;
   for (std::size_t depth = header_.depth;; --depth) {
     Node& node = load(*child, depth);
     const Place place = search(node, compare);
     if (place.found) return record_at(node, place.index);
-    if (depth == 0) return std::nullopt;
+    if (depth == 0) {
+      // At a leaf's edge, the gap's other side is in an ancestor.
+      gap_leaf_ = place.index > 0 && place.index < count(node) ? &node : nullptr;
+      gap_index_ = place.index;
+      return std::nullopt;
+    }
     child = &node.children[place.index];
   }
 }
@@ -136,6 +147,13 @@ void BTree2::remove_record(Node& node, std::size_t index) const {
 
 void BTree2::put(Compare compare, Bytes record) {
   changed_ = true;
+  Node* leaf = is_in_latest_gap(compare) ? gap_leaf_ : nullptr;
+  gap_leaf_ = nullptr;
+  if (leaf != nullptr && leaf->changed && count(*leaf) < most_records(0)) {
+    insert_record(*leaf, gap_index_, record);
+    ++header_.root.total_records;
+    return;
+  }
   if (count(load(root_, header_.depth)) >= most_records(header_.depth)) {
     Child old_root = std::exchange(root_, {.node = std::make_unique<Node>()});
     root_.node->children.push_back(std::move(old_root));
@@ -208,6 +226,7 @@ bool BTree2::make_spare(Node& parent, std::size_t index, std::size_t depth) {
 
 void BTree2::erase(Compare compare) {
   if (!find(compare)) return;
+  gap_leaf_ = nullptr;
   changed_ = true;
   --header_.root.total_records;
   erase_below(*root_.node, header_.depth, compare);

@@ -54,6 +54,7 @@ class BTree2 {
   Node& load(Child& child, std::size_t depth);
   std::size_t count(const Node& node) const;
   MutableBytes record_at(Node& node, std::size_t index) const;
+  bool is_in_latest_gap(Compare compare) const;
   Place search(Node& node, Compare compare) const;
   void visit_subtree(Child& child, std::size_t depth, BlockVisitor on_block, FunctionRef<void(Bytes)> on_record);
 
@@ -76,6 +77,9 @@ class BTree2 {
   /// By depth, as far as it has been needed.
   std::vector<std::size_t> most_records_;
   bool changed_ = false;
+  /// The leaf and the index at which the latest search found nothing, since that key is often added next.
+  Node* gap_leaf_ = nullptr;
+  std::size_t gap_index_ = 0;
 };
 
 }  // namespace pentad
