@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from . import netcdf
+from .features import compare_features
 from .measure import Line, measure, modes, reference_writer
 from .peers import BUILD, PENTAD
 from .programs import BenchError
@@ -28,7 +29,7 @@ def parse_arguments() -> argparse.Namespace:
         description="Measures Pentad beside libhdf5 and rust-hdf5, which it installs with micromamba and cargo.",
         epilog="The peers go to build/peers, or to the folder $PENTAD_BENCH_PEERS.",
     )
-    parser.add_argument("set", choices=SETS, help="or netcdf, which has options of its own")
+    parser.add_argument("set", choices=[*SETS, "features"], help="or netcdf, which has options of its own")
     parser.add_argument("--check", action="store_true", help="exit with status 1 if a target is missed")
     parser.add_argument("--rows", metavar="A,B", help="run only these rows")
     parser.add_argument("--reps", type=positive, metavar="N", help="repetitions in each process (default: by row)")
@@ -44,12 +45,16 @@ def parse_arguments() -> argparse.Namespace:
     )
     arguments = parser.parse_args()
 
+    if not arguments.dir.is_dir():
+        parser.error(f"{arguments.dir} is not a folder")
+    if arguments.set == "features":
+        arguments.rows = arguments.rows.split(",") if arguments.rows else []
+        return arguments
+
     rows = {row.name: row for row in SETS[arguments.set].rows}
     names = list(dict.fromkeys(arguments.rows.split(",") if arguments.rows else rows))
     if unknown := [name for name in names if name not in rows]:
         parser.error(f"no row {', '.join(unknown)}; choose from {', '.join(rows)}")
-    if not arguments.dir.is_dir():
-        parser.error(f"{arguments.dir} is not a folder")
     arguments.rows = [rows[name] for name in names]
     return arguments
 
@@ -69,6 +74,11 @@ def main() -> int:
     if sys.argv[1:2] == ["netcdf"]:
         return netcdf.main(sys.argv[2:])
     arguments = parse_arguments()
+    if arguments.set == "features":
+        with tempfile.TemporaryDirectory(prefix="pentad-bench-", dir=arguments.dir) as folder:
+            met = compare_features(Path(folder), arguments.rows, arguments.markdown)
+        return 1 if arguments.check and not met else 0
+
     lines: list[Line] = []
     for row in arguments.rows:
         reps = arguments.reps or row.reps

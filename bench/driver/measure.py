@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .peers import FLOOR, HDF5_VERSIONS, PENTAD, RUST_BUILDS, libhdf5, rust_probe
-from .programs import Program, Result, run
+from .peers import BUILD, FLOOR, HDF5_VERSIONS, PENTAD, RUST_BUILDS, libhdf5, rust_probe
+from .programs import BenchError, Program, Result, run
 from .rows import Row
 
 
@@ -20,6 +20,8 @@ class Line:
     own_file: bool
     pentad: Result
     one_thread: Result
+    # libhdf5's own program on the drop-in, on the row's leading line.
+    c_api: Result | None
     libhdf5: dict[str, Result]
     huge_pages: list[Result]
     rust: dict[str, Result]
@@ -45,7 +47,7 @@ class Contest:
         if (writer, row) not in self._files:
             file = self._files[writer, row] = self._folder / f"{len(self._files)}.h5"
             writer.make(row, file)
-            if writer.path == PENTAD.path:
+            if writer.path == PENTAD.path or writer.libraries:
                 for version in HDF5_VERSIONS:
                     libhdf5(version).check(row, file)
         return self._files[writer, row]
@@ -104,6 +106,10 @@ def measure(row: Row, folder: Path, reps: int, rounds: int) -> list[Line]:
         if row.large_array
     ]
 
+    drop_in = replace(libhdf5(HDF5_VERSIONS[-1]), libraries=BUILD / "lib/pentad/hdf5-2")
+    if not (BUILD / "lib/pentad/hdf5-2/libhdf5.so.320").exists():
+        raise BenchError("the drop-in libhdf5 has not been built")
+
     lines: list[Line] = []
     for target, mapped in modes(row):
         variant = "mapped" if mapped else ""
@@ -120,6 +126,7 @@ def measure(row: Row, folder: Path, reps: int, rounds: int) -> list[Line]:
                 own_file=writer is PENTAD,
                 pentad=result,
                 one_thread=contest.enter(replace(pentad, one_thread=True), row, writer),
+                c_api=None if lines else contest.enter(drop_in, row, reference),
                 libhdf5=peers,
                 huge_pages=huge_pages,
                 rust=rust,

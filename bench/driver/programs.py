@@ -55,6 +55,8 @@ class Program:
     path: Path
     variant: str = ""
     one_thread: bool = False
+    # A folder with another libhdf5 for it to run on.
+    libraries: Path | None = None
 
     def make(self, row: str, file: Path) -> None:
         self._run([self.path, "make", row, file])
@@ -69,4 +71,5 @@ class Program:
         return self._run(self.time_command(row, file, reps))
 
     def _run(self, command: Sequence[str | Path]) -> str:
-        return run(command, {"PENTAD_THREADS": "1"} if self.one_thread else {})
+        settings = {"PENTAD_THREADS": "1"} if self.one_thread else {}
+        return run(command, settings | ({"LD_LIBRARY_PATH": str(self.libraries)} if self.libraries else {}))

@@ -8,10 +8,15 @@ from .measure import Line
 from .programs import Result
 from .rows import FLOOR_MARGIN, GROWTH_MARGIN, SIZE_MARGIN, RowSet
 
+C_API_TARGET = 3
+# A ratio this close to one is within the noise.
+TIE = 0.95
+
 LEGEND = (
     "Best times in milliseconds, with the fastest version or build of each peer. Readers read the file that libhdf5\n"
     "wrote unless it says otherwise; rust-hdf5 reads its own. Huge is libhdf5 reading into huge pages, and Floor the\n"
-    "same bytes moved with no file format. Peak is Pentad / Pentad on one thread / libhdf5; File is Pentad / libhdf5."
+    "same bytes moved with no file format. Peak is Pentad / Pentad on one thread / libhdf5; File is Pentad / libhdf5.\n"
+    "C API is the program built for libhdf5 2.2, unchanged, on Pentad's drop-in."
 )
 
 
@@ -52,6 +57,8 @@ def _misses(line: Line) -> Iterator[str]:
     row = line.row
     if not _on_floor(line):
         yield from _speed_misses(line)
+    if line.c_api and (speedup := _speedup(line.c_api, line.libhdf5)) < TIE:
+        yield f"the C API is slower than libhdf5's, at {speedup:.2f}x"
     if row.compressed and (row.writes or line.own_file):
         size = max(line.pentad.file_bytes, line.one_thread.file_bytes)
         reference = min(result.file_bytes for result in line.libhdf5.values())
@@ -65,20 +72,20 @@ def _misses(line: Line) -> Iterator[str]:
             yield f"the last batch of {name} takes {_growth(result):.2f} times as long as the first"
 
 
-def _number(value: float | None) -> str:
+def number(value: float | None) -> str:
     """Three significant digits, without an exponent."""
     return "" if value is None else f"{value:.{max(0, 2 - math.floor(math.log10(value)))}f}"
 
 
 def _ratio(result: Result, peers: Mapping[str, Result]) -> str:
-    return f"{_number(_speedup(result, peers))}x" if peers else ""
+    return f"{number(_speedup(result, peers))}x" if peers else ""
 
 
 def _peer(results: Mapping[str, Result]) -> str:
     if not results:
         return ""
     name, result = _fastest(results)
-    return f"{_number(result.ms)} ({name})"
+    return f"{number(result.ms)} ({name})"
 
 
 def _verdict(line: Line) -> str:
@@ -92,26 +99,28 @@ def _cells(line: Line) -> dict[str, str]:
     return {
         "Row": _label(line),
         "libhdf5": _peer(line.libhdf5),
-        "Huge": _number(_best_ms(line.huge_pages)),
+        "Huge": number(_best_ms(line.huge_pages)),
         "rust-hdf5": _peer(line.rust),
-        "Floor": _number(_best_ms(line.floors)),
-        "Pentad": _number(line.pentad.ms),
+        "Floor": number(_best_ms(line.floors)),
+        "Pentad": number(line.pentad.ms),
         "vs libhdf5": _ratio(line.pentad, line.libhdf5),
         "Target": f"{line.target:g}x",
         "vs rust": _ratio(line.pentad, line.rust),
-        "One thread": f"{_number(line.one_thread.ms)} ({_ratio(line.one_thread, line.libhdf5)})",
+        "One thread": f"{number(line.one_thread.ms)} ({_ratio(line.one_thread, line.libhdf5)})",
+        "C API": f"{number(line.c_api.ms)} ({_ratio(line.c_api, line.libhdf5)})" if line.c_api else "",
         "Peak MiB": " / ".join(f"{result.peak_bytes / 2**20:.0f}" for result in (line.pentad, line.one_thread, peer)),
-        "File KiB": f"{_number(line.pentad.file_bytes / 1024)} / {_number(peer.file_bytes / 1024)}",
+        "File KiB": f"{number(line.pentad.file_bytes / 1024)} / {number(peer.file_bytes / 1024)}",
         "Result": _verdict(line),
     }
 
 
-def _table(records: Sequence[Mapping[str, str]], markdown: bool) -> Iterator[str]:
+def table(records: Sequence[Mapping[str, str]], markdown: bool) -> Iterator[str]:
     widths = {title: max(len(title), *(len(record[title]) for record in records)) for title in records[0]}
+    first = next(iter(widths))
     heading = {title: title for title in widths}
-    rule = {title: "-" * (width - 1) + (":" if markdown and title != "Row" else "-") for title, width in widths.items()}
+    rule = {title: "-" * (width - 1) + (":" if markdown and title != first else "-") for title, width in widths.items()}
     for record in [heading, rule, *records]:
-        cells = [f"{record[title]:{'<' if title == 'Row' else '>'}{width}}" for title, width in widths.items()]
+        cells = [f"{record[title]:{'<' if title == first else '>'}{width}}" for title, width in widths.items()]
         yield f"| {' | '.join(cells)} |" if markdown else "  ".join(cells)
 
 
@@ -141,8 +150,12 @@ def report(row_set: RowSet, lines: Sequence[Line], markdown: bool) -> bool:
         # The target is for the whole set.
         if mean < target and len(leading) == len(row_set.rows):
             misses.append(f"geometric mean: {mean:.2f}x {name}, where the target is {target:g}x")
+    mean = geometric_mean(_speedup(line.c_api, line.libhdf5) for line in leading if line.c_api)
+    means.append(f"{mean:.2f}x libhdf5 through the C API (target {C_API_TARGET:g}x)")
+    if mean < C_API_TARGET and len(leading) == len(row_set.rows):
+        misses.append(f"geometric mean: {mean:.2f}x libhdf5 through the C API, where the target is {C_API_TARGET:g}x")
 
-    print(*_table([_cells(line) for line in lines], markdown), "", LEGEND, sep="\n")
+    print(*table([_cells(line) for line in lines], markdown), "", LEGEND, sep="\n")
     for title, items in [("Notes", list(_notes(lines))), ("Missed targets", misses), ("Geometric means", means)]:
         if items:
             print(f"\n{title}:", *(f"- {item}" for item in items), sep="\n")

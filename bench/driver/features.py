@@ -1,0 +1,41 @@
+"""Runs bench/features.py on both versions of libhdf5, and on Pentad in place of each."""
+
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from clients.environments import HDF5_1_14, HDF5_2
+
+from .peers import BENCH, BUILD
+from .programs import run
+from .report import TIE, number, table
+
+
+def _best_times(prefix: Sequence[str | Path], folder: Path, names: Sequence[str]) -> dict[str, list[float]]:
+    best: dict[str, list[float]] = {}
+    for environment in (HDF5_1_14, HDF5_2):
+        environment.install()
+        output = run([*prefix, environment.python, BENCH / "features.py", folder, *names])
+        for name, times in json.loads(output).items():
+            best[name] = list(map(min, times, best.get(name, times)))
+    return best
+
+
+def compare_features(folder: Path, names: Sequence[str], markdown: bool) -> bool:
+    """Prints a table of the cases whose names hold any of `names`, and returns whether none is slower than libhdf5."""
+    print("Measuring each type, filter and selection", file=sys.stderr)
+    theirs = _best_times([], folder, names)
+    ours = _best_times([BUILD / "bin/pentad", "run"], folder, names)
+    records: list[dict[str, str]] = []
+    slower: list[str] = []
+    for name in ours:
+        records.append({"Case": name})
+        for way, peer, own in zip(("Write", "Read"), theirs[name], ours[name], strict=True):
+            records[-1] |= {f"{way}: libhdf5": number(1000 * peer), f"{way}: Pentad": number(1000 * own)}
+            records[-1][f"{way} ratio"] = f"{number(peer / own)}x"
+            if peer / own < TIE:
+                slower.append(f"{name} ({way.lower()})")
+    print(*table(records, markdown), sep="\n")
+    print(f"\nBest times in milliseconds. Slower than libhdf5: {'; '.join(slower) or 'none'}")
+    return not slower
