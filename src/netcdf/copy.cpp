@@ -36,9 +36,9 @@ void copy_values(const Variable& source, const Variable& target) {
   const Shape block = block_for(shape, target);
   Shape origin = Shape::filled(shape.rank(), 0);
   for (bool is_done = false; !is_done;) {
-    std::vector<Slice> slices;
+    SmallVector<Slice, 4> slices;
     for (std::size_t axis = 0; axis < shape.rank(); ++axis) {
-      slices.emplace_back(origin[axis], std::min(shape[axis], origin[axis] + block[axis]));
+      slices.push_back({origin[axis], std::min(shape[axis], origin[axis] + block[axis])});
     }
     const Selection selection{std::span<const Slice>(slices)};
     const Values values = source.read_values(selection);

@@ -43,6 +43,7 @@ std::byte* Elements::allocate() {
   if (type_->memory.is_plain()) {
     bytes = std::make_shared<std::byte[]>(size);
   } else {
+    // NOLINTNEXTLINE(modernize-make-shared): it takes no deleter.
     bytes.reset(new std::byte[size](), [memory = type_->memory, count = count_](std::byte* elements) {
       free_c_elements(memory, elements, count);
       delete[] elements;

@@ -157,7 +157,8 @@ void Variable::set_quantization(Quantization quantization) const {
 void Variable::set_cache(const CacheSettings& settings) const {
   const auto lock = exclude(*file_);
   file_->require_hdf5("chunk cache");
-  if (!(settings.preemption >= 0 && settings.preemption <= 1)) refuse(Rule::invalid, "preemption runs from 0 to 1");
+  const bool is_share = settings.preemption >= 0 && settings.preemption <= 1;
+  if (!is_share) refuse(Rule::invalid, "preemption runs from 0 to 1");
   file_->loaded(*node_).cache = settings;
   if (node_->is_stored) file_->backend->apply_cache(*node_);
 }

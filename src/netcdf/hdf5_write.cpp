@@ -230,7 +230,7 @@ class Writer {
     // A scale cannot have scales of its own.
     if (!scales.empty() && stored.scale_of == nullptr) {
       static const Datatype& lists = *new Datatype(Datatype::sequence(Datatype::object_reference()).native());
-      std::vector<SequenceView> views;
+      SmallVector<SequenceView, 4> views;
       for (const Reference& scale : scales) views.push_back({&scale, 1});
       stored.dataset->set_attribute(hdf5_name::scales, Source{lists, views.data(), {views.size()}});
     }

@@ -75,12 +75,12 @@ Type draft_of(FileNode& file, TypeId id, TypeKind kind) {
 
 template <class Number>
 Elements one(const TypePtr& type, Number value) {
-  return {type, &value, 1};
+  return {type, static_cast<const void*>(&value), 1};
 }
 
 }  // namespace
 
-const TypePtr& atomic_type(TypeId id) noexcept {
+const TypePtr& atomic_type(TypeId id) {
   // Never destroyed, because files may be closed as the process exits.
   static const AtomicTypes& types = *new AtomicTypes(make_atomic_types());
   const auto index = static_cast<std::size_t>(id);

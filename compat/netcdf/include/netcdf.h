@@ -211,6 +211,7 @@ int nc_put_att_string(int ncid, int varid, const char* name, size_t length, cons
 
 /* All of a variable, one element, a block, a block with strides, and one whose indices lie `map` elements apart in
  * memory. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define PENTAD_NC_DECLARE_ACCESS(name, suffix, Element)                                                       \
   int name##suffix(int ncid, int varid, Element* data);                                                       \
   int name##1##suffix(int ncid, int varid, const size_t* index, Element* data);                               \
@@ -225,6 +226,7 @@ int nc_put_att_string(int ncid, int varid, const char* name, size_t length, cons
   int nc_get_att##suffix(int ncid, int varid, const char* name, Out* data);
 #define PENTAD_NC_DECLARE_PUT_ATT(suffix, Out, In, memory_type) \
   int nc_put_att##suffix(int ncid, int varid, const char* name, nc_type type, size_t length, In* data);
+/* NOLINTEND(bugprone-macro-parentheses) */
 PENTAD_NC_FORMS(PENTAD_NC_DECLARE)
 PENTAD_NC_CONVERTING_FORMS(PENTAD_NC_DECLARE_PUT_ATT)
 

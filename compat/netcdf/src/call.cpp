@@ -12,7 +12,8 @@
 namespace pentad::netcdf::c {
 namespace {
 
-struct Stop {
+struct Stop : std::exception {
+  explicit Stop(int its_status) : status(its_status) {}
   int status;
 };
 
@@ -136,7 +137,7 @@ int close_all() noexcept {
 
 Place::Place(int its_ncid) : ncid(its_ncid), opening(find_opening(ncid)), group(group_of(*opening, ncid)) {}
 
-void stop(int status) { throw Stop{status}; }
+void stop(int status) { throw Stop(status); }
 
 int run(FunctionRef<int()> body) noexcept {
   try {

@@ -59,7 +59,7 @@ struct Type {
 using TypePtr = std::shared_ptr<const Type>;
 
 /// Null unless `id` is one of the twelve.
-const TypePtr& atomic_type(TypeId id) noexcept;
+const TypePtr& atomic_type(TypeId id);
 
 constexpr bool is_number(TypeId id) noexcept { return id > TypeId::none && id < TypeId::string && id != TypeId::text; }
 
