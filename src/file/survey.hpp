@@ -50,8 +50,8 @@ class Survey {
 
   void report(Finding::Kind kind, const Place& place, std::string message);
   void report(const Place& place, const Error& error);
-  void report_stale_siblings(const Place& place) {
-    report(Finding::Kind::remark, place, "some nodes do not point to their neighbours, as after a crash");
+  void report_untidy(const Place& place) {
+    report(Finding::Kind::remark, place, "it holds stale pointers, as after a crash");
   }
   /// Reports what `step` throws, and returns whether it succeeded.
   bool attempt(const Place& place, FunctionRef<void()> step);

@@ -68,7 +68,7 @@ void ChunkSurvey::add(const ChunkedDataset& dataset) {
     index->for_each_block(survey_.claims_of(dataset.object));
     index->verify();
   });
-  if (is_whole && !index->is_tidy()) survey_.report_stale_siblings(place);
+  if (is_whole && !index->is_tidy()) survey_.report_untidy(place);
 }
 
 void ChunkSurvey::enqueue(Job job) {

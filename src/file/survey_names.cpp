@@ -28,15 +28,20 @@ void check_names(Survey& survey, const Survey::Place& place, std::vector<std::st
   }
 }
 
-/// The index by creation order must be in that order, and agree with the index by name, whose messages have `orders`.
-void verify_order_index(Transaction& file, const format::CollectionInfo& info, const CollectionKind& kind,
-                        const std::vector<std::uint64_t>& orders) {
+/// The heap and the index by creation order must agree with the index by name, whose messages have `orders`.
+void verify_dense_storage(Transaction& file, const format::CollectionInfo& info, const CollectionKind& kind,
+                          const std::vector<std::uint64_t>& orders) {
   using Entry = std::pair<std::uint64_t, std::string>;
   std::vector<Entry> by_name;
-  BTree2(file, info.name_tree, kind.name_tree_type).for_each([&](Bytes record) {
-    const Bytes id = decode_dense_record(record, kind, DenseIndex::by_name).heap_id;
-    by_name.emplace_back(orders.at(by_name.size()), as_text(id));
+  std::vector<std::string> in_own_heap;
+  BTree2(file, info.name_tree, kind.name_tree_type).for_each([&](Bytes stored) {
+    const format::DenseRecord record = decode_dense_record(stored, kind, DenseIndex::by_name);
+    by_name.emplace_back(orders.at(by_name.size()), as_text(record.heap_id));
+    if ((record.message_flags & format::MessageFlags::shared) == 0) in_own_heap.push_back(by_name.back().second);
   });
+  FractalHeap(file, info.heap).verify_space(in_own_heap);
+  if (!info.indexes_order) return;
+
   std::ranges::sort(by_name);
   std::vector<Entry> by_order;
   BTree2(file, info.order_tree, kind.order_tree_type).for_each([&](Bytes stored) {
@@ -83,7 +88,7 @@ void survey_messages(Survey& survey, Survey::ObjectId object, ObjectHeader& head
                   [&](std::string_view name) { return messages.find(name).has_value(); });
     }
     messages.for_each_block(survey.claims_of(object));
-    if (is_dense && info.indexes_order) verify_order_index(file, info, kind, orders);
+    if (is_dense) verify_dense_storage(file, info, kind, orders);
   });
 }
 
@@ -117,7 +122,7 @@ void survey_links(Survey& survey, Survey::ObjectId group, ObjectHeader& header) 
     check_names(survey, place, std::move(names), [&](std::string_view name) { return table.find(name).has_value(); });
     table.for_each_block(survey.claims_of(group));
     table.verify();
-    if (!table.is_tidy()) survey.report_stale_siblings(place);
+    if (!table.is_tidy()) survey.report_untidy(place);
   });
 }
 

@@ -15,6 +15,21 @@ constexpr std::size_t checksum_size = 4;
 
 std::size_t offset_width(unsigned address_bits) { return (address_bits + 7) / 8; }
 
+std::vector<Extent> decode_sections(Cursor list, const FreeSpaceHeader& header) {
+  std::vector<Extent> sections;
+  for (std::uint64_t seen = 0; seen < header.sections;) {
+    const std::uint64_t count = list.uint(byte_width(header.sections));
+    const std::uint64_t size = list.uint(byte_width(header.largest_section));
+    for (std::uint64_t i = 0; i < count; ++i, ++seen) {
+      const std::uint64_t offset = list.uint(offset_width(header.address_bits));
+      const unsigned kind = list.u8();
+      if (!header.serves_heap || kind == plain_section) sections.push_back({offset, size});
+      if (header.serves_heap && kind == first_row_section) list.skip(offset_width(header.address_bits) + 6);
+    }
+  }
+  return sections;
+}
+
 }  // namespace
 
 FreeSpaceHeader decode_free_space_header(Cursor in) {
@@ -39,18 +54,13 @@ std::vector<Extent> decode_free_sections(Cursor in, const FreeSpaceHeader& heade
   list.version(0, 0);
   list.address();
 
-  std::vector<Extent> sections;
-  for (std::uint64_t seen = 0; seen < header.sections;) {
-    const std::uint64_t count = list.uint(byte_width(header.sections));
-    const std::uint64_t size = list.uint(byte_width(header.largest_section));
-    for (std::uint64_t i = 0; i < count; ++i, ++seen) {
-      const std::uint64_t offset = list.uint(offset_width(header.address_bits));
-      const unsigned kind = list.u8();
-      if (!header.serves_heap || kind == plain_section) sections.push_back({offset, size});
-      if (header.serves_heap && kind == first_row_section) list.skip(offset_width(header.address_bits) + 6);
-    }
+  try {
+    return decode_sections(list, header);
+  } catch (const Error&) {
+    // Drafts of HDF5 1.8 wrote a heap's sizes one byte narrower. Forgetting its free space only wastes that space.
+    if (!header.serves_heap) throw;
+    return {};
   }
-  return sections;
 }
 
 std::size_t heap_free_space_size(const DoublingTable& table, Widths widths) {

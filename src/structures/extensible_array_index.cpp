@@ -48,11 +48,16 @@ class ExtensibleArrayIndex final : public ChunkIndex {
   }
 
   void for_each(ChunkVisitor visit) override {
-    const auto report = [&](std::uint64_t number, const ChunkRecord& record) {
+    for_each_record([&](std::uint64_t number, const ChunkRecord& record) {
       if (number < header_.length) visit(numbering_.chunk_numbered(number), record);
-    };
-    inline_.for_each(0, report);
-    for_each_data_block([&](ArrayDataBlock& block, std::uint64_t first) { block.for_each(first, report); });
+    });
+  }
+
+  /// Records beyond the length come back once it grows.
+  bool is_tidy() override {
+    bool all_count = true;
+    for_each_record([&](std::uint64_t number, const ChunkRecord&) { all_count &= number < header_.length; });
+    return all_count;
   }
 
   void for_each_block(BlockVisitor visit) override {
@@ -227,6 +232,11 @@ class ExtensibleArrayIndex final : public ChunkIndex {
           visit(*block, header_.inline_elements + first + index * each);
       }
     }
+  }
+
+  void for_each_record(FunctionRef<void(std::uint64_t, const ChunkRecord&)> visit) {
+    inline_.for_each(0, visit);
+    for_each_data_block([&](ArrayDataBlock& block, std::uint64_t first) { block.for_each(first, visit); });
   }
 
   void move_header() {

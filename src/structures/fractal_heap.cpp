@@ -81,6 +81,27 @@ std::vector<Extent> FractalHeap::free_space_blocks() {
   return blocks;
 }
 
+std::vector<Extent> FractalHeap::recorded_free_space() {
+  if (header_.free_space_manager == no_address) return {};
+  const format::FreeSpaceHeader manager = load_manager(file_, header_.free_space_manager);
+  if (manager.sections == 0) return {};
+  return decode_free_sections({file_.read_block(manager.list), file_.widths(), "free-space list"}, manager);
+}
+
+void FractalHeap::verify_space(std::span<const std::string> ids) {
+  std::vector<Extent> ranges = recorded_free_space();
+  for (const Extent range : ranges) blocks_.read(range);
+  for (const std::string& id : ids) {
+    const format::HeapId decoded = decode_heap_id(as_bytes(id), header_);
+    if (decoded.kind == format::HeapId::Kind::managed) ranges.push_back({decoded.offset, decoded.size});
+  }
+  std::ranges::sort(ranges, {}, &Extent::address);
+  if (const auto first = std::ranges::adjacent_find(ranges, &Extent::overlaps); first != ranges.end()) {
+    fail(Errc::corrupt, "damaged fractal heap at {:#x}: its space at offset {} is given out twice", address(),
+         first[1].address);
+  }
+}
+
 void FractalHeap::for_each_block(BlockVisitor visit) {
   visit(header_block_, header_name);
   blocks_.for_each_block(visit);
@@ -110,14 +131,8 @@ bool FractalHeap::is_mostly_garbage() {
 /// Keeps the largest free range that the heap records and forgets the rest, which then counts as garbage.
 void FractalHeap::take_over_free_space() {
   Extent largest{0, 0};
-  if (header_.free_space_manager != no_address) {
-    const format::FreeSpaceHeader manager = load_manager(file_, header_.free_space_manager);
-    if (manager.sections > 0) {
-      const Buffer list = file_.read_block(manager.list);
-      for (const Extent section : decode_free_sections({list, file_.widths(), "free-space list"}, manager)) {
-        if (section.size > largest.size) largest = section;
-      }
-    }
+  for (const Extent section : recorded_free_space()) {
+    if (section.size > largest.size) largest = section;
   }
   for (const Extent block : free_space_blocks()) file_.space().release(block);
   tail_ = largest;

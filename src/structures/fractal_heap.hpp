@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "format/fractal_heap.hpp"
@@ -23,6 +25,8 @@ class FractalHeap {
   /// Valid until the next call, and no longer than `id`.
   Bytes read(Bytes id);
   void for_each_block(BlockVisitor visit);
+  /// Throws `Errc::corrupt` if these objects overlap each other or the recorded free space. Nothing may have changed.
+  void verify_space(std::span<const std::string> ids);
 
   /// False for a heap by another writer that cannot be changed safely, or not with IDs of this size.
   bool is_editable(std::size_t id_size) const;
@@ -47,6 +51,7 @@ class FractalHeap {
   void erase_huge(const format::HugeObject& object);
   void write_huge_tree();
   std::vector<Extent> free_space_blocks();
+  std::vector<Extent> recorded_free_space();
   void take_over_free_space();
 
   Transaction& file_;

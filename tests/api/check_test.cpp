@@ -93,6 +93,11 @@ TEST(Check, FindsAWrongCountOfRecords) {
   EXPECT_FINDING(with_field(image, image.find("BTHD") + 26, 999, 8), "should lead to 999 records");
 }
 
+TEST(Check, FindsFreeSpaceOnTopOfAHeapsObjects) {
+  const Image image = sample("latest");
+  EXPECT_FINDING(with_field(image, image.find("FSSE") + 17, 30, 2), "is given out twice");
+}
+
 TEST(Check, TellsLowLinkCountsFromHighOnes) {
   Image image = sample("earliest");
   const std::size_t count = address_of(image, "contiguous") + 4;

@@ -127,6 +127,11 @@ TEST(Reuse, StopsAtAnyDoubt) {
   EXPECT_EQ(holes_with(sound.find("TREE\x01") + 16, 12345, 8), 0) << "a stale sibling";
   EXPECT_EQ(holes_with(sound.find("lzf") - 24, 200, 2), 0) << "an unknown message";
   EXPECT_EQ(holes_with(48, 0, 8), 0) << "a driver's information";
+
+  Image newer = sample("latest");
+  make_hole(newer);
+  Mutator(newer).set(newer, newer.find("EAHD") + 44, 1, 8);
+  EXPECT_TRUE(holes_in(newer).empty()) << "chunks beyond an array's length";
 }
 
 TEST(Reuse, KeepsToItsBudget) {
