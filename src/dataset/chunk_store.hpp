@@ -7,6 +7,7 @@
 #include <span>
 
 #include "dataset/chunk_grid.hpp"
+#include "dataset/fill_value.hpp"
 #include "filters/pipeline.hpp"
 #include "format/dataspace_message.hpp"
 #include "structures/chunk_index.hpp"
@@ -39,7 +40,7 @@ class ChunkStore {
   virtual bool runs_on_any_thread() const = 0;
 
   /// Called ahead of each write.
-  virtual void prepare_write(bool /*covers_everything*/, Bytes /*fill*/) {}
+  virtual void prepare_write(bool /*covers_everything*/, const FillValue& /*fill*/) {}
   /// Whether an unfiltered chunk may be changed where it is.
   virtual bool is_writable_in_place(const ChunkRecord& /*record*/) const { return true; }
   /// Gives a chunk new space, which the caller then fills, and releases any that it had. Only chunked layouts can.

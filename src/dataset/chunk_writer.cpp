@@ -116,7 +116,7 @@ class ChunkWriter {
 
   bool goes_direct(const Part& part, const std::optional<ChunkRecord>& record, bool is_whole) {
     const bool is_full = part.covers(store_.grid().elements);
-    if (record ? !store_.is_writable_in_place(*record) : !is_full && !array_.fill.empty()) return false;
+    if (record ? !store_.is_writable_in_place(*record) : !is_full && !array_.fill.element.empty()) return false;
     const std::uint64_t runs = part.runs();
     const std::uint64_t written = part.elements * store_.element_size();
     if (in_.conversion.is_copy() && (written >= runs * call_cost || (is_whole && runs == 1))) return true;
@@ -169,7 +169,7 @@ class ChunkWriter {
 
   void run_job(const Job& job) {
     job.entry->task.wait();
-    if (job.needs_fill) fill_elements(job.entry->bytes, array_.fill);
+    if (job.needs_fill) array_.fill.spread(job.entry->bytes);
     copy_to_chunk(job.part, in_.data, job.entry->bytes.data(), in_.conversion);
     // One thread then writes while another converts.
     if (job.is_finished && job.stays) write_back_.send(*job.entry);

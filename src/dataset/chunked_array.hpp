@@ -20,8 +20,9 @@ struct ReadPattern {
 /// What reading and writing a dataset's elements works on. The cache's lock also guards the store, and what is
 /// known of earlier reads.
 struct ChunkedArray {
-  ChunkedArray(std::unique_ptr<ChunkStore> its_store, const format::Dataspace& its_space, DirtyChunkOwner& owner)
-      : store(std::move(its_store)), space(its_space), cache(store->chunk_size(), owner) {}
+  ChunkedArray(std::unique_ptr<ChunkStore> its_store, const format::Dataspace& its_space, const FillValue& its_fill,
+               DirtyChunkOwner& owner)
+      : store(std::move(its_store)), space(its_space), fill(its_fill), cache(store->chunk_size(), owner) {}
 
   /// Reads and unfilters a chunk, counts it, and names it in any error. Thread-safe, as is the next.
   void load(ChunkCoordinates chunk, const ChunkRecord& record, MutableBytes out);
@@ -32,8 +33,7 @@ struct ChunkedArray {
 
   std::unique_ptr<ChunkStore> store;
   const format::Dataspace& space;
-  /// One stored element, or empty for zeros.
-  Buffer fill;
+  FillValue fill;
   ReadPattern pattern;
   /// The first chunk of the latest read that only had hits. It is compared, never followed.
   const void* latest_hit = nullptr;

@@ -56,7 +56,7 @@ std::uint64_t IndexedStore::largest_stored_chunk() const {
   return width >= 8 ? unlimited : (std::uint64_t{1} << (8 * width)) - 1;
 }
 
-void IndexedStore::prepare_write(bool /*covers_everything*/, Bytes /*fill*/) {
+void IndexedStore::prepare_change() {
   if (!unfiltered_edges_) return;
   // Which chunks are at the edge changes with the shape. Their masks can say the same, and stay true.
   std::vector<std::pair<Shape, ChunkRecord>> masked;

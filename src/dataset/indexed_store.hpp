@@ -23,7 +23,9 @@ class IndexedStore final : public ChunkStore {
 
   /// The most bytes that the index can record for a filtered chunk.
   std::uint64_t largest_stored_chunk() const;
-  void prepare_write(bool covers_everything, Bytes fill) override;
+  void prepare_write(bool /*covers_everything*/, const FillValue& /*fill*/) override { prepare_change(); }
+  /// Called ahead of any change to the chunks or the shape.
+  void prepare_change();
   bool is_writable_in_place(const ChunkRecord& record) const override;
   Extent place(ChunkCoordinates chunk, std::uint64_t size, std::uint32_t filter_mask) override;
   void write(Address address, std::span<const Bytes> parts) override { context_.file.write(address, parts); }

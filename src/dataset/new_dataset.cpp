@@ -6,7 +6,7 @@
 #include "dataset/caller_memory.hpp"
 #include "dataset/chunk_grid.hpp"
 #include "dataset/external_store.hpp"
-#include "dataset/transfer.hpp"
+#include "dataset/fill_value.hpp"
 #include "dataset/virtual_store.hpp"
 #include "filters/pipeline.hpp"
 #include "format/fill_message.hpp"
@@ -116,7 +116,7 @@ ObjectHeader new_dataset_header(FileState& file, const ElementType& element, con
       fail(Errc::out_of_range, "a compact dataset holds {} bytes at most, and this has {}", largest_compact, size);
     }
     compact = Buffer(size);
-    fill_elements(compact, fill);
+    FillValue{file, element.type, fill}.spread(compact);
     layout.kind = Layout::compact;
     layout.compact = compact;
   } else {

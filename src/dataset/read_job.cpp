@@ -46,8 +46,9 @@ class JobRunner {
 
  private:
   void fill(const ReadJob& job) {
-    if (array_.fill.empty() && zero_.empty()) zero_ = Buffer::zeroed(store_.element_size());
-    fill_memory(job.part, array_.fill.empty() ? zero_.data() : array_.fill.data(), out_.data, out_.conversion);
+    if (array_.fill.element.empty() && zero_.empty()) zero_ = Buffer::zeroed(store_.element_size());
+    fill_memory(job.part, array_.fill.element.empty() ? zero_.data() : array_.fill.element.data(), out_.data,
+                out_.conversion);
   }
 
   /// What the first job needs. The same read takes in what the next ones need, if that follows closely.

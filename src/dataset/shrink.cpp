@@ -59,7 +59,7 @@ void trim(ChunkedArray& array, IndexedStore& store, const Shape& chunk, const Sh
     inside[axis] = {0, std::min(grid.chunk[axis], kept[axis] - origin[axis])};
   }
   RawChunk trimmed{Buffer(bytes.size())};
-  fill_elements(trimmed.bytes, array.fill);
+  array.fill.spread(trimmed.bytes);
   plan({Selection(inside), grid.chunk, grid, &grid.strides}, [&](const Batch& batch) {
     copy_to_chunk(batch[0], bytes.data(), trimmed.bytes.data(), Conversion::copying(store.element_size()));
   });

@@ -33,7 +33,7 @@ StoredDataset::StoredDataset(FileState& file, ObjectHeader&& loaded)
       space_(file.shared_messages.dataspace(header().require(MessageType::dataspace, "dataspace"))),
       layout_(format::decode_layout(header().cursor(header().require(MessageType::layout, "layout").body, "layout"))),
       layout_kind_(layout_.kind),
-      array_(open_store(), space_, *this),
+      array_(open_store(), space_, {file, element().type}, *this),
       indexed_(layout_kind_ == Layout::chunked ? static_cast<IndexedStore*>(array_.store.get()) : nullptr),
       external_(layout_kind_ == Layout::contiguous && header().find(MessageType::external_files)
                     ? static_cast<ExternalStore*>(array_.store.get())
@@ -41,7 +41,7 @@ StoredDataset::StoredDataset(FileState& file, ObjectHeader&& loaded)
       virtual_(layout_kind_ == Layout::virtual_sources ? static_cast<VirtualStore*>(array_.store.get()) : nullptr),
       has_gaps_(has_gaps(element().type)),
       written_shape_(space_.shape) {
-  array_.fill = load_fill();
+  array_.fill.element = fill_ = load_fill();
 }
 
 StoredDataset::~StoredDataset() {
@@ -163,7 +163,7 @@ void StoredDataset::set_fill(const Message& message) {
   const std::unique_lock lock = begin_write();
   const std::lock_guard header_lock(mutex());
   header().set(message);
-  array_.fill = load_fill();
+  array_.fill.element = fill_ = load_fill();
 }
 
 void StoredDataset::append(const Source& source, std::size_t axis) {
@@ -186,7 +186,7 @@ void StoredDataset::append(const Source& source, std::size_t axis) {
   slices.push_back({space_.shape[axis], grown[axis]});
   const Selection selection(slices);
   const auto grow = [&] {
-    if (indexed_ != nullptr) indexed_->prepare_write(false, {});
+    if (indexed_ != nullptr) indexed_->prepare_change();
     has_new_shape_ |= std::exchange(space_.shape[axis], grown[axis]) != grown[axis];
   };
   write_from_source({file(), element().type, grown, selection}, source, [&](const PlainInput& in) {
@@ -224,7 +224,7 @@ void StoredDataset::resize(const Shape& shape) {
     const bool shrinks = !std::ranges::equal(shape, space_.shape, std::greater_equal());
     if (shrinks) require_store_for(shape);
     or_break([&] {
-      indexed_->prepare_write(false, {});
+      indexed_->prepare_change();
       if (!shrinks) return;
       empty_cache();
       has_new_elements_ = has_changed_old_elements_ = true;

@@ -29,7 +29,7 @@ class StoredDataset final : public StoredObject, private DirtyChunkOwner {
   Shape chunks() const { return indexed_ != nullptr ? indexed_->grid().chunk : Shape(); }
   const std::vector<Filter>& filters() const noexcept { return array_.store->pipeline().filters(); }
   /// One stored element, or empty for zeros.
-  Bytes fill() const noexcept { return array_.fill; }
+  Bytes fill() const noexcept { return fill_; }
   /// Null unless the dataset has that kind of storage.
   ExternalStore* external_store() const noexcept { return external_; }
   VirtualStore* virtual_store() const noexcept { return virtual_; }
@@ -97,6 +97,7 @@ class StoredDataset final : public StoredObject, private DirtyChunkOwner {
   format::Dataspace space_;
   format::DataLayout layout_;
   Layout layout_kind_;
+  Buffer fill_;
   ChunkedArray array_;
   /// The store, if the layout is chunked.
   IndexedStore* indexed_;

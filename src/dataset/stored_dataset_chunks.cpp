@@ -22,7 +22,7 @@ void StoredDataset::write_raw_chunk(const Shape& origin, Bytes bytes, std::uint3
   has_new_elements_ = true;
   has_changed_old_elements_ |= store.grid().elements_inside(chunk, written_shape_) > 0;
   or_break([&] {
-    store.prepare_write(false, {});
+    store.prepare_change();
     std::unique_lock cache_lock(array_.cache);
     if (CachedChunk* entry = array_.cache.find(chunk)) array_.cache.drop(*entry);
     const Extent extent = store.place(chunk, bytes.size(), store.is_filtered() ? filter_mask : 0);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "dataset/transfer.hpp"
-
 namespace pentad {
 namespace {
 
@@ -33,7 +31,7 @@ class ContiguousStore final : public TiledStore {
   Bytes resident(Extent extent) override { return file_.resident(extent); }
   bool runs_on_any_thread() const override { return file_.storage().runs_on_any_thread(); }
 
-  void prepare_write(bool covers_everything, Bytes fill) override {
+  void prepare_write(bool covers_everything, const FillValue& fill) override {
     // A torn pointer into a heap is garbage, so published ones are never overwritten.
     if (data_.exists() && (is_plain_ || !file_.space().is_published(data_.address))) return;
     const Extent old = std::exchange(data_, file_.space().allocate(data_.size, data_alignment(data_.size)));
@@ -57,13 +55,16 @@ class ContiguousStore final : public TiledStore {
   Address start() const override { return data_.address; }
 
   /// Copies `old` if it exists, and fills otherwise.
-  void initialize(Extent old, Bytes fill) {
-    if (!old.exists() && fill.empty()) return file_.write_zeros(data_);
+  void initialize(Extent old, const FillValue& fill) {
+    if (!old.exists() && fill.element.empty()) return file_.write_zeros(data_);
     Buffer tile(chunk_size());
-    fill_elements(tile, fill);
     for (std::uint64_t done = 0; done < data_.size; done += tile.size()) {
       const MutableBytes part = MutableBytes(tile).first(std::min(tile.size(), data_.size - done));
-      if (old.exists()) file_.read(old.address + done, {&part, 1});
+      if (old.exists()) {
+        file_.read(old.address + done, {&part, 1});
+      } else {
+        fill.spread(part);
+      }
       file_.write(data_.address + done, part);
     }
   }

@@ -121,8 +121,7 @@ class Author:
         kind = self.random.choice(self.types)
         varid = self.nc("def_var", ncid, self.name(), kind, len(dimids), ints(dimids), int)
         is_enum = kind > STRING and self.nc.user_type(ncid, kind)[3] == ENUM
-        # Strings with a fill value have a test of their own.
-        if is_enum or (kind < STRING and self.random.random() < 0.3):
+        if is_enum or (kind <= STRING and self.random.random() < 0.3):
             self.nc("def_var_fill", ncid, varid, 0, self.keep(self.elements(ncid, kind, 1)))
         self.add_attributes(ncid, varid)
         if "netcdf4" in self.format and dimids and set(dimids) <= {0, 1} and any(self.nc.shape(ncid, varid)[1]):

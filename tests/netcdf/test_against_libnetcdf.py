@@ -216,7 +216,6 @@ def test_a_variable_shorter_than_an_inner_dimension_reads_with_fill(ours, tmp_pa
     ours("close", ncid)
 
 
-@pytest.mark.xfail(strict=True, raises=Failure, reason="unwritten elements share the fill value's heap object")
 def test_libnetcdf_can_overwrite_filled_strings(ours, stock, tmp_path):
     path, text = str(tmp_path / "file"), c.byref(c.c_char_p(b"text"))
     ncid = ours("create", path, FORMATS["netcdf4"], int)
