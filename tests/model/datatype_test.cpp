@@ -19,7 +19,7 @@ Datatype changed_float(std::size_t size, void (*change)(FloatType&)) {
 
 TEST(Datatype, CommonNumbersShareOneNode) {
   EXPECT_EQ(Datatype(4, IntegerType{{.precision = 32}, true}).as<IntegerType>(), int32.as<IntegerType>());
-  EXPECT_EQ(Datatype(1, IntegerType{{big, 0, 8}}).as<IntegerType>(), Datatype().as<IntegerType>());
+  EXPECT_EQ(Datatype(1, IntegerType{{.precision = 8}}).as<IntegerType>(), Datatype().as<IntegerType>());
   const FloatType binary64{{.precision = 64}, 63, 52, 11, 0, 52, 1023};
   EXPECT_EQ(Datatype(8, binary64).as<FloatType>(), float64.as<FloatType>());
   EXPECT_NE(Datatype(4, IntegerType{{.precision = 31}, true}), int32);
