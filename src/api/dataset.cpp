@@ -100,8 +100,10 @@ std::shared_ptr<const void> Dataset::map(const Datatype& type, std::size_t align
            to_string(dataset.element().type), to_string(type));
     }
     Transaction& transaction = dataset.file().transaction;
-    // The pin comes first, so that the elements cannot lose their space before they are mapped.
-    const std::shared_ptr<void> pin = transaction.is_writable() ? transaction.space().pin() : nullptr;
+    // Mapping may extend the file, so no write may overlap it.
+    if (transaction.is_writable()) transaction.require_writable();
+    const std::unique_lock gate =
+        transaction.is_writable() ? std::unique_lock(dataset.file().gate) : std::unique_lock<SharedMutex>();
     const Extent extent = dataset.plain_extent(shape);
     if (extent.size == 0) return nullptr;
     std::shared_ptr<const std::byte> mapping = transaction.map(extent);

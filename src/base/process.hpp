@@ -19,10 +19,18 @@ std::size_t thread_count();
 /// Differs between a process and its forked child. Far cheaper than `getpid`.
 std::uint32_t fork_generation() noexcept;
 
+/// Lets the pool's running tasks end, and starts no more until the fork is over. For the handlers of a fork.
+void pause_pool_for_fork();
+
 /// Makes `fork` wait for `Mutex`, so that no child inherits it locked. Call it once per mutex.
 template <std::mutex& (*Mutex)()>
 void hold_across_fork() {
-  pthread_atfork([] { Mutex().lock(); }, [] { Mutex().unlock(); }, [] { Mutex().unlock(); });
+  // A running task may need the mutex.
+  const auto prepare = [] {
+    pause_pool_for_fork();
+    Mutex().lock();
+  };
+  pthread_atfork(prepare, [] { Mutex().unlock(); }, [] { Mutex().unlock(); });
 }
 
 }  // namespace pentad

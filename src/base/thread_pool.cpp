@@ -69,9 +69,13 @@ class Pool {
     [[maybe_unused]] static const int created = [] {
       current = new Pool;
       // A child gets a new pool. Tasks that were queued in the parent run when someone waits for them.
-      return pthread_atfork([] { current->pause(); }, [] { current->resume(); }, [] { current = new Pool; });
+      return pthread_atfork(pause_pool_for_fork, [] { current.load()->resume(); }, [] { current = new Pool; });
     }();
     return *current;
+  }
+
+  static void pause_if_any() {
+    if (Pool* pool = current) pool->pause();
   }
 
   std::size_t backlog() const noexcept { return backlog_.load(std::memory_order_relaxed); }
@@ -144,7 +148,7 @@ class Pool {
     wake_.notify_all();
   }
 
-  static inline Pool* current = nullptr;
+  static inline std::atomic<Pool*> current = nullptr;
 
   std::mutex mutex_;
   std::condition_variable wake_;
@@ -161,6 +165,8 @@ void await(TaskState& task) {
 }
 
 }  // namespace
+
+void pause_pool_for_fork() { Pool::pause_if_any(); }
 
 Task::Task(std::function<void()> work) : state_(std::make_shared<TaskState>()) { state_->work = std::move(work); }
 

@@ -259,8 +259,7 @@ bool StoredDataset::is_half_written() {
 }
 
 void StoredDataset::abandon() {
-  if (array_.cache.size() == 0) return;
-  // Another thread may be spilling one of its chunks.
+  // Another thread may be spilling or evicting one of its chunks, even the last.
   const std::lock_guard access(access_);
   const std::lock_guard lock(array_.cache);
   array_.cache.clear();

@@ -63,7 +63,11 @@ class Spill {
   }
   Spill(const Spill&) = delete;
   Spill& operator=(const Spill&) = delete;
-  ~Spill() { object_->abandon(); }
+  ~Spill() {
+    // Another thread may be spilling one of its chunks, under the gate.
+    const std::lock_guard gate(file_.state().gate);
+    object_->abandon();
+  }
 
   StoredDataset& dataset() const { return static_cast<StoredDataset&>(*object_); }
 

@@ -119,11 +119,7 @@ std::shared_ptr<const std::byte> Transaction::map(Extent extent) {
   require_writable();
   or_fail([&] {
     file_.drain();
-    // Unlike a resize, writing the last byte cannot cut off what another thread writes further on.
-    if (storage().size() < offset + extent.size) {
-      const std::byte zero{};
-      storage().write_one(offset + extent.size - 1, {&zero, 1});
-    }
+    if (storage().size() < offset + extent.size) file_.resize(offset + extent.size);
   });
   std::shared_ptr<const std::byte> mapping = storage().map(offset, extent.size);
   const std::byte* data = mapping.get();
