@@ -13,5 +13,5 @@ pentad_layer(api)
 pentad_layer(netcdf PkgConfig::utf8proc)
 target_compile_definitions(pentad_netcdf PRIVATE PENTAD_VERSION="${PROJECT_VERSION}")
 # Its files are short next to the headers that they share, and the layers below do the heavy work.
-set_target_properties(pentad_netcdf PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+set_target_properties(pentad_netcdf PROPERTIES UNITY_BUILD ${PENTAD_BATCH_SOURCES} UNITY_BUILD_BATCH_SIZE 10)
 target_compile_options(pentad_netcdf PRIVATE $<$<CONFIG:Release>:-O2>)

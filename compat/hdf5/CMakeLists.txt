@@ -10,7 +10,7 @@ add_library(pentad_hdf5_common OBJECT ${sources})
 target_include_directories(pentad_hdf5_common PUBLIC include src)
 target_link_libraries(pentad_hdf5_common PUBLIC pentad_api)
 target_compile_options(pentad_hdf5_common PRIVATE $<$<CONFIG:Release>:-O2>)
-set_target_properties(pentad_hdf5_common PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+set_target_properties(pentad_hdf5_common PROPERTIES UNITY_BUILD ${PENTAD_BATCH_SOURCES} UNITY_BUILD_BATCH_SIZE 8)
 
 add_custom_target(pentad_hdf5)
 

@@ -9,7 +9,7 @@ target_link_libraries(pentad_libnetcdf PUBLIC pentad_netcdf)
 target_compile_definitions(pentad_libnetcdf PRIVATE PENTAD_VERSION="${PROJECT_VERSION}")
 # It only checks arguments, and gains nothing from more optimization.
 target_compile_options(pentad_libnetcdf PRIVATE $<$<CONFIG:Release>:-O1>)
-set_target_properties(pentad_libnetcdf PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(pentad_libnetcdf PROPERTIES UNITY_BUILD ${PENTAD_BATCH_SOURCES} UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(src/numbers.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 # The tests use them without the libraries too, under the sanitizers.
