@@ -59,7 +59,7 @@ Survey::Survey(const Storage& storage, Purpose purpose, std::uint64_t budget)
       is_jld2_(was_written_by_jld2(file_.transaction)) {}
 
 void Survey::spend(std::uint64_t bytes) {
-  if ((spent_ += bytes) > budget_) throw OverBudget();
+  if (spent_.fetch_add(bytes) + bytes > budget_) throw OverBudget();
 }
 
 std::string Survey::path_of(ObjectId object) const {
@@ -115,7 +115,8 @@ void Survey::claim(ObjectId owner, Extent block, const char* what) {
     return;
   }
   blocks_.push_back({block, what, owner});
-  if ((claimed_ += block.size) / most_claims_per_byte > end_) throw OverBudget();
+  claimed_ += block.size;
+  if (claimed_ / most_claims_per_byte > end_) throw OverBudget();
 }
 
 Survey::Object& Survey::meet(ObjectId from, Address target) {

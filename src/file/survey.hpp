@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <optional>
 #include <queue>
@@ -27,8 +28,8 @@ class Survey {
     find_holes,
   };
   /// These end the walk. They are no `Error`, so that nothing on the way takes them for damage in one place.
-  struct OverBudget {};
-  struct Doubt {};
+  struct OverBudget : std::exception {};
+  struct Doubt : std::exception {};
 
   /// Numbers the objects in the order in which they are met.
   using ObjectId = std::size_t;
