@@ -182,7 +182,7 @@ Buffer encode_scaled(const Elements<T, Word>& elements, const std::byte* data) {
     constexpr auto unfit = std::numeric_limits<std::uint64_t>::max();
     const double units = value * scale - origin_units + 0.5;
     // Both tests fail for NaN.
-    if (!(units >= 0 && units < 0x1p53)) return unfit;
+    if (std::isnan(units) || units < 0 || units >= 0x1p53) return unfit;
     const auto code = static_cast<std::uint64_t>(static_cast<std::int64_t>(units));
     return std::abs(double{elements.value_of(code, origin)} - value) * scale <= tolerance ? code : unfit;
   };

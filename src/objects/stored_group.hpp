@@ -21,7 +21,7 @@ LinkView view_of(const Link& link);
 /// A group's links. It does not count the links to their targets; its caller does.
 class StoredGroup final : public StoredObject {
  public:
-  StoredGroup(FileState& file, ObjectHeader&& header);
+  StoredGroup(FileState& file, ObjectHeader&& loaded);
   /// The header of a new group.
   static ObjectHeader new_header(FileState& file, Extent slot, const GroupOptions& options);
 

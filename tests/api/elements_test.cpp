@@ -140,6 +140,7 @@ class Trial {
 
   void write(const Pick& picked) {
     std::vector<int> values;
+    values.reserve(picked.positions.size());
     for (const Shape& position : picked.positions) values.push_back(at(position) = static_cast<int>(below(1000)));
     if (below(4) != 0) return dataset_.write(values, picked.selection);
     std::vector<int> spread(2 * values.size());
@@ -150,6 +151,7 @@ class Trial {
 
   void check(const Pick& picked) {
     std::vector<int> expected;
+    expected.reserve(picked.positions.size());
     for (const Shape& position : picked.positions) expected.push_back(at(position));
     ASSERT_EQ(dataset_.read_as<std::vector<int>>(picked.selection), expected) << dataset_.path();
   }
@@ -190,6 +192,7 @@ class ElementsTest : public InTemporaryFolder, public testing::WithParamInterfac
 TEST_P(ElementsTest, FollowAPlainArrayThroughAnySelectionsResizesAndCacheSizes) {
   const File file(path, Mode::create, {.format = GetParam()});
   std::vector<Trial> trials;
+  trials.reserve(80);
   for (unsigned seed = 0; seed < 80; ++seed) trials.emplace_back(file, seed);
   for (int round = 0; round < 30 && !HasFailure(); ++round) {
     for (Trial& trial : trials) trial.step();

@@ -86,7 +86,9 @@ std::vector<std::uint64_t> patterns_for(std::size_t size) {
   const auto ones = [&] { return ~std::uint64_t{0} << random() % (8 * size); };
   std::vector<std::uint64_t> patterns{0};
   for (unsigned i = 0; i < 300; ++i) {
-    patterns.insert(patterns.end(), {random(), ones() - random() % 2, ones() ^ ones(), ones() ^ ones() ^ ones()});
+    const auto one_run = ones();
+    const auto two_runs = one_run ^ ones();
+    patterns.insert(patterns.end(), {random(), ones() - random() % 2, two_runs, two_runs ^ ones()});
   }
   for (int exponent = -26; exponent <= 128 && size >= 4; exponent += exponent == 64 ? 63 : 1) {
     for (const double fraction : {1.0, -1.0, 1 + 0x1p-11, 1 + 0x3p-11, 2 - 0x1p-11, 2 - 0x1p-24}) {

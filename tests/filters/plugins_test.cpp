@@ -47,7 +47,7 @@ class PluginFolder : public testing::Environment {
   void build(const std::string& name, const std::string& options) const {
     const std::string command =
         "cd '" + folder_ + "' && cc -shared -fPIC -Wl,-z,lazy plugin.c " + options + " -o " + name;
-    ASSERT_EQ(std::system(command.c_str()), 0);
+    ASSERT_EQ(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor): it runs the compiler.
   }
 
   std::string folder_;

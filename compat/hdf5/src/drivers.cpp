@@ -1,6 +1,7 @@
 #include "drivers.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <mutex>
 
