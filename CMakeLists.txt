@@ -4,6 +4,7 @@ project(pentad VERSION 0.1.0 DESCRIPTION "A fast, crash-safe HDF5 library" LANGU
 option(PENTAD_BUILD_PROGRAMS "Build the command and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(PENTAD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PENTAD_BUILD_BENCHMARKS "Build Pentad's side of the benchmarks" OFF)
+option(PENTAD_BUILD_FUZZERS "Build the libFuzzer targets, with the tests and with Clang" OFF)
 option(PENTAD_BATCH_SOURCES "Compile small files in batches, which is faster but hides them from tools" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

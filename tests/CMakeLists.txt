@@ -25,3 +25,7 @@ endif()
 
 target_sources(netcdf_test PRIVATE netcdf/c/interface_test.cpp)
 target_link_libraries(netcdf_test PRIVATE pentad_libnetcdf)
+
+if(PENTAD_BUILD_FUZZERS)
+  add_subdirectory(fuzz)
+endif()

@@ -1,0 +1,11 @@
+add_library(fuzz_support OBJECT ../api/mutator.cpp)
+target_include_directories(fuzz_support PUBLIC ..)
+target_compile_definitions(fuzz_support PUBLIC PENTAD_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/..")
+target_link_libraries(fuzz_support PUBLIC pentad_api)
+
+foreach(program file decoders seeds)
+  add_executable(fuzz_${program} ${program}.cpp)
+  target_link_libraries(fuzz_${program} PRIVATE fuzz_support)
+endforeach()
+target_link_options(fuzz_file PRIVATE -fsanitize=fuzzer)
+target_link_options(fuzz_decoders PRIVATE -fsanitize=fuzzer)
