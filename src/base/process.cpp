@@ -53,9 +53,17 @@ std::size_t cores_by_quota() {
   return cores;
 }
 
+/// Dask, joblib, Ray and torchrun tell each of their worker processes its share of the cores in OpenMP's variable.
+std::size_t cores_by_launcher() {
+  const std::string_view setting = environment("OMP_NUM_THREADS");
+  std::size_t count = 0;
+  std::from_chars(setting.data(), setting.data() + setting.size(), count);
+  return count > 0 ? count : most_threads;
+}
+
 std::size_t count_threads() {
   const std::string_view setting = environment("PENTAD_THREADS");
-  if (setting.empty()) return std::min(cores_by_affinity(), cores_by_quota());
+  if (setting.empty()) return std::min({cores_by_affinity(), cores_by_quota(), cores_by_launcher()});
   std::size_t count = 0;
   const char* end = setting.data() + setting.size();
   if (std::from_chars(setting.data(), end, count).ptr != end || count == 0 || count > most_threads) {

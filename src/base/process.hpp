@@ -12,8 +12,8 @@ namespace pentad {
 /// The variable's value, or nothing if it is not set.
 std::string_view environment(const char* name);
 
-/// How many threads work on one job, the caller included: `PENTAD_THREADS`, or else the cores that the CPU affinity and
-/// the cgroup quota allow.
+/// How many threads work on one job, the caller included: `PENTAD_THREADS`, or else the cores that the CPU affinity,
+/// the cgroup quota and `OMP_NUM_THREADS` allow.
 std::size_t thread_count();
 
 /// Differs between a process and its forked child. Far cheaper than `getpid`.
