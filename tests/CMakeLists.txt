@@ -1,5 +1,3 @@
-find_package(GTest REQUIRED)
-
 # One test program per layer, from the folder of the same name.
 get_property(layers GLOBAL PROPERTY PENTAD_LAYERS)
 foreach(layer IN LISTS layers)

@@ -1,8 +1,12 @@
 #include <blosc.h>
 
 #include <algorithm>
+#include <cstdio>
 
 #include "filters/codec.hpp"
+
+// What the static Blosc has in place of `stderr`; see cmake/Dependencies.cmake.
+[[gnu::visibility("hidden")]] std::FILE* pentad_blosc_stderr = stderr;
 
 namespace pentad {
 namespace {

@@ -38,3 +38,7 @@ nm --dynamic --defined-only --just-symbols "$libdir/libpentad.so" >exports
 if grep -Ev '^_Z[A-Za-z0-9_]{0,8}N[KRO]*6pentad' exports; then exit 1; fi
 ldd "$libdir/libpentad.so" "$prefix/bin/pentad" >libraries
 if grep libhdf5 libraries; then exit 1; fi
+
+# What joins other people's programs leaves the choice of a C++ library to them.
+ldd "$prefix/bin/pentad" "$libdir"/pentad/*.so "$libdir"/pentad/*/*.so >libraries
+if grep 'libstdc++' libraries; then exit 1; fi
