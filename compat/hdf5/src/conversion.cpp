@@ -30,10 +30,6 @@ bool are_arrays_of_one_shape(const Datatype& a, const Datatype& b) {
   return are_both(TypeClass::array, a, b) && a.as<ArrayType>()->shape == b.as<ArrayType>()->shape;
 }
 
-Buffer room_for(std::size_t count, const Datatype& a, const Datatype& b) {
-  return Buffer(checked_multiply(count, std::max(a.size(), b.size()), Errc::out_of_range));
-}
-
 Buffer earlier_values(const Datatype& type, std::size_t count, const std::byte* background) {
   const std::size_t size = count * type.size();
   return background != nullptr ? Buffer::copy_of({background, size}) : Buffer::zeroed(size);
@@ -97,6 +93,10 @@ herr_t built_in_conversion(hid_t from, hid_t to, H5T_cdata_t* state, size_t coun
 }
 
 }  // namespace
+
+Buffer room_for(std::size_t count, const Datatype& a, const Datatype& b) {
+  return Buffer(checked_multiply(count, std::max(a.size(), b.size()), Errc::out_of_range));
+}
 
 bool needs_registered_conversion(const Datatype& from, const Datatype& to) {
   if (from == to) return false;

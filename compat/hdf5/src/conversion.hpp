@@ -10,6 +10,9 @@ namespace pentad::hdf5 {
 /// Whether a registered function would convert some part of the types.
 bool needs_registered_conversion(const Datatype& from, const Datatype& to);
 
+/// Room for `count` of the larger type.
+Buffer room_for(std::size_t count, const Datatype& a, const Datatype& b);
+
 /// `elements` has room for `count` of the larger type. `background` is null, or has the results' earlier values, from
 /// which members that the source lacks are taken. Variable-length data is copied, not moved.
 void convert_in_place(const Datatype& from, const Datatype& to, std::size_t count, std::byte* elements,

@@ -35,7 +35,7 @@ void for_each_selected(const Space* part, std::uint64_t count, FunctionRef<void(
 
 /// Dense, with room to be converted in place to `other`.
 Buffer gather(const Space* part, std::uint64_t count, const Datatype& type, const Datatype& other, const void* data) {
-  Buffer dense(checked_multiply(count, std::max(type.size(), other.size()), Errc::out_of_range));
+  Buffer dense = room_for(count, type, other);
   const std::size_t size = type.size();
   if (part == nullptr) {
     copy_bytes({static_cast<const std::byte*>(data), count * size}, dense.data());
@@ -78,10 +78,11 @@ void read_elements(const Stored& stored, const Memory& memory, void* data) {
   const Space* part = selected_part(stored, memory, data);
   if (stored.count == 0) return;
   if (is_for_registered(stored.type, memory.type)) {
-    Buffer earlier = gather(part, stored.count, memory.type, stored.type, data);
-    Buffer values(earlier.size());
+    Buffer values = room_for(stored.count, stored.type, memory.type);
     stored.read({.type = stored.type, .data = values.data(), .shape = {stored.count}});
-    convert_in_place(stored.type, memory.type, stored.count, values.data(), earlier.data(), memory.transfer_list);
+    Buffer gathered = part != nullptr ? gather(part, stored.count, memory.type, memory.type, data) : Buffer();
+    std::byte* earlier = part != nullptr ? gathered.data() : static_cast<std::byte*>(data);
+    convert_in_place(stored.type, memory.type, stored.count, values.data(), earlier, memory.transfer_list);
     const std::size_t size = memory.type.size();
     if (part == nullptr) return copy_bytes({values.data(), stored.count * size}, static_cast<std::byte*>(data));
     return for_each_selected(part, stored.count, [&](std::uint64_t to, std::uint64_t from) {
