@@ -47,7 +47,7 @@ CORE = RowSet(
         Row("chunked-write", 1.6, writes=True, floor=True),
         Row("chunked-read", 5, floor=True, large_array=True),
         Row("chunked-into-read", 2.2, floor=True, already_open=True),
-        Row("chunked-into-slice", 1.3, mapped_target=2, already_open=True),
+        Row("chunked-into-slice", 1.3, mapped_target=2, floor=True, already_open=True),
         Row("slice-read", 1.3),
         Row("deflate-write", 4, reps=2, writes=True, compressed=True),
         Row("deflate-read", 6, compressed=True, large_array=True),
