@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -33,21 +34,26 @@ def install_from_conda(what: str, prefix: Path, package: str) -> None:
     _install(what, "micromamba", "create", "--yes", "--prefix", prefix, *channel, package)
 
 
-@cache
-def libhdf5(version: str) -> Program:
-    """hdf5_side.c, built against that version from conda-forge."""
+def build_on_libhdf5(
+    version: str, name: str, compiler: str, sources: Sequence[Path], flags: Sequence[str] = ()
+) -> Path:
+    """Builds a program against that version from conda-forge."""
     prefix = PEERS / f"hdf5-{version}"
     if not (prefix / "include/hdf5.h").exists():
         install_from_conda(f"libhdf5 {version}", prefix, f"hdf5={version}=nompi*")
 
-    program = BUILD / f"bin/bench_hdf5-{version}"
-    sources = [BENCH / "hdf5_side.c", *BENCH.glob("harness/*.c")]
+    program = BUILD / f"bin/{name}-{version}"
     newest = max(path.stat().st_mtime for path in [*sources, *BENCH.glob("harness/*.h")])
     if not program.exists() or program.stat().st_mtime < newest:
         # A RUNPATH yields to LD_LIBRARY_PATH, so the same binary can run on another library with this ABI.
-        linking = [f"-L{prefix}/lib", "-lhdf5", f"-Wl,--enable-new-dtags,-rpath,{prefix}/lib"]
-        run(["cc", "-O3", f"-I{prefix}/include", *sources, *linking, "-o", program])
-    return Program(program)
+        linking = [f"{prefix}/lib/libhdf5.so", f"-Wl,--enable-new-dtags,-rpath,{prefix}/lib"]
+        run([compiler, "-O3", f"-I{prefix}/include", *sources, *flags, *linking, "-o", program])
+    return program
+
+
+@cache
+def libhdf5(version: str) -> Program:
+    return Program(build_on_libhdf5(version, "bench_hdf5", "cc", [BENCH / "hdf5_side.c", *BENCH.glob("harness/*.c")]))
 
 
 @cache

@@ -11,6 +11,10 @@ from pathlib import Path
 class BenchError(Exception):
     """Something that the driver runs failed or is missing."""
 
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
 
 def run(command: Sequence[str | Path], settings: Mapping[str, str] | None = None) -> str:
     """Returns the command's output. It sees no tuning variables other than `settings`."""
@@ -18,7 +22,8 @@ def run(command: Sequence[str | Path], settings: Mapping[str, str] | None = None
     environment = {name: value for name, value in os.environ.items() if not name.startswith(tuning)}
     done = subprocess.run(command, env=environment | dict(settings or {}), capture_output=True, text=True)
     if done.returncode != 0:
-        raise BenchError(f"{shlex.join(map(str, command))} ended with status {done.returncode}:\n{done.stderr}")
+        message = f"{shlex.join(map(str, command))} ended with status {done.returncode}:\n{done.stderr}"
+        raise BenchError(message, done.returncode)
     return done.stdout
 
 
@@ -27,6 +32,8 @@ class Result:
     """What all the processes of one contestant reported on one row. Times are the best seen."""
 
     ms: float = float("inf")
+    # Whether `ms` is only the limit at which the contestant was stopped.
+    was_cut: bool = False
     batch_ms: dict[int, float] = field(default_factory=dict)
     filter_bytes: set[int] = field(default_factory=set)
     peak_bytes: int = 0
@@ -37,7 +44,8 @@ class Result:
         for line in output.splitlines():
             match line.split():
                 case ["BENCH", _, "rep", _, "ns", time]:
-                    self.ms = min(self.ms, int(time) / 1e6)
+                    if int(time) / 1e6 < self.ms:
+                        self.ms, self.was_cut = int(time) / 1e6, False
                 case ["BENCH", _, "batch", batch, "ns", time]:
                     self.batch_ms[int(batch)] = min(self.batch_ms.get(int(batch), float("inf")), int(time) / 1e6)
                 case ["BENCH", _, "filter", _, "bytes", count]:

@@ -2,23 +2,41 @@
 
 #include <fcntl.h>
 #include <libdeflate.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include <algorithm>
 
 namespace bench {
 
+namespace {
+
+void set_alarm(std::chrono::milliseconds delay) {
+  const itimerval timer{.it_value = {delay.count() / 1000, delay.count() % 1000 * 1000}};
+  setitimer(ITIMER_REAL, &timer, nullptr);
+}
+
+}  // namespace
+
+Job::~Job() { set_alarm({}); }
+
+void Job::start_clock() {
+  set_alarm(settings_.limit);
+  started_ = std::chrono::steady_clock::now();
+}
+
 void Job::copy_for_editing() const {
-  const std::filesystem::path copy = folder_ / "edited.h5";
+  set_alarm({});
+  const std::filesystem::path copy = settings_.folder / "edited.h5";
   std::filesystem::remove(copy);
-  std::filesystem::copy_file(folder_ / "data.h5", copy);
+  std::filesystem::copy_file(settings_.folder / "data.h5", copy);
   const int descriptor = ::open(copy.c_str(), O_RDONLY);
   fsync(descriptor);
   close(descriptor);
 }
 
 void Job::take(std::span<const std::byte> result) const {
-  if (digest_ != nullptr) *digest_ += libdeflate_crc32(0, result.data(), result.size());
+  if (settings_.digest != nullptr) *settings_.digest += libdeflate_crc32(0, result.data(), result.size());
 }
 
 void Job::read(const Dataset& dataset, Type type, std::span<const Pick> picks) const {
@@ -53,7 +71,8 @@ std::vector<Pick> windows(const Extents& shape, const Extents& box, std::size_t 
   Random random(1);
   std::vector<Pick> picks(count, whole(box));
   for (Pick& pick : picks) {
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) pick.start[axis] = random.below(shape[axis] - box[axis] + 1);
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+      pick.start[axis] = random.below(shape[axis] - box[axis] + 1);
   }
   return picks;
 }

@@ -14,18 +14,28 @@
 
 namespace bench {
 
+struct Settings {
+  std::filesystem::path folder;
+  bool large_cache = false;
+  /// `SIGALRM` ends the process if a repetition takes longer. Zero for no limit.
+  std::chrono::milliseconds limit{};
+  /// If set, the checksum of everything that is read is added to it.
+  std::atomic<std::uint64_t>* digest = nullptr;
+};
+
 class Job {
  public:
-  /// With a `digest`, the checksum of everything that is read is added to it.
-  Job(std::filesystem::path folder, bool large_cache, std::atomic<std::uint64_t>* digest)
-      : folder_(std::move(folder)), large_cache_(large_cache), digest_(digest) {}
+  explicit Job(const Settings& settings) : settings_(settings) { start_clock(); }
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  ~Job();
 
   /// What came before is left out of the time.
-  void start_clock() { started_ = std::chrono::steady_clock::now(); }
+  void start_clock();
   std::chrono::nanoseconds elapsed() const { return std::chrono::steady_clock::now() - started_; }
 
   File open(File::Mode mode = File::Mode::read, const std::string& name = "data.h5") const {
-    return {folder_ / name, mode, large_cache_};
+    return {settings_.folder / name, mode, settings_.large_cache};
   }
   /// Makes `edited.h5` a copy of `data.h5` that is wholly on disk.
   void copy_for_editing() const;
@@ -38,10 +48,8 @@ class Job {
   void read(const Dataset& dataset, Type type, std::span<const Pick> picks) const;
 
  private:
-  std::filesystem::path folder_;
-  bool large_cache_;
-  std::atomic<std::uint64_t>* digest_;
-  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  const Settings& settings_;
+  std::chrono::steady_clock::time_point started_;
 };
 
 using Work = std::function<void(Job&)>;

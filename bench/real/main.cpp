@@ -18,8 +18,9 @@ using namespace std::chrono_literals;
 namespace fs = std::filesystem;
 
 constexpr const char* usage =
-    "usage: PROGRAM run ROW FOLDER [WORD...]   do the row once, and print a digest of what it read\n"
-    "       PROGRAM time ROW FOLDER [WORD...]  time it; files that it makes in an empty FOLDER are removed, timed too\n"
+    "usage: PROGRAM run ROW FOLDER 0 [WORD...]       do the row once, and print a digest of what it read\n"
+    "       PROGRAM time ROW FOLDER LIMIT [WORD...]  time it, and give up after LIMIT milliseconds unless that is 0\n"
+    "A timed row that starts in an empty FOLDER also removes its file.\n"
     "words: tuned (a large chunk cache), cold (empty the page cache first), small (draws of at most 16 MiB)\n";
 
 void evict(const fs::path& folder) {
@@ -42,8 +43,8 @@ std::uint64_t peak_bytes() {
   return kibibytes * 1024;
 }
 
-void time_row(const std::string& row, const bench::Work& work, const fs::path& folder,
-              const std::set<std::string>& words) {
+void time_row(const std::string& row, const bench::Work& work, const bench::Settings& settings, bool is_cold) {
+  const fs::path& folder = settings.folder;
   const bool writes = fs::is_empty(folder);
   const auto began = std::chrono::steady_clock::now();
   const auto goes_on = [&](int done) {
@@ -51,8 +52,8 @@ void time_row(const std::string& row, const bench::Work& work, const fs::path& f
     return (done < 3 && spent < 500ms) || (done < 50 && spent < 10ms);
   };
   for (int done = 0; goes_on(done); ++done) {
-    if (words.contains("cold")) evict(folder);
-    bench::Job job(folder, words.contains("tuned"), nullptr);
+    if (is_cold) evict(folder);
+    bench::Job job(settings);
     work(job);
     if (writes) fs::remove(folder / "data.h5");
     const std::chrono::nanoseconds elapsed = job.elapsed();
@@ -61,32 +62,33 @@ void time_row(const std::string& row, const bench::Work& work, const fs::path& f
   std::cout << "BENCH " << row << " peak 0 bytes " << peak_bytes() << '\n';
 }
 
-void run_row(const std::string& row, const bench::Work& work, const fs::path& folder, bool large_cache) {
+void run_row(const std::string& row, const bench::Work& work, bench::Settings settings) {
   // Forked workers add to it too.
   void* shared = mmap(nullptr, sizeof(std::uint64_t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  auto* digest = new (shared) std::atomic<std::uint64_t>(0);
-  bench::Job job(folder, large_cache, digest);
+  settings.digest = new (shared) std::atomic<std::uint64_t>(0);
+  bench::Job job(settings);
   work(job);
-  std::cout << "BENCH " << row << " digest 0 sum " << *digest << '\n';
+  std::cout << "BENCH " << row << " digest 0 sum " << *settings.digest << '\n';
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
-  if (arguments.size() < 3 || (arguments[0] != "run" && arguments[0] != "time")) {
+  if (arguments.size() < 4 || (arguments[0] != "run" && arguments[0] != "time")) {
     std::cerr << usage;
     return EXIT_FAILURE;
   }
   const std::string& row = arguments[1];
-  const std::set<std::string> words(arguments.begin() + 3, arguments.end());
+  const std::set<std::string> words(arguments.begin() + 4, arguments.end());
   bench::Work work = bench::real_use_row(row);
   if (!work) work = bench::sweep_row(row, words.contains("small") ? 16 << 20 : 1 << 30);
   if (!work) throw std::runtime_error("there is no row " + row);
+  const bench::Settings settings{arguments[2], words.contains("tuned"), 1ms * std::stol(arguments[3])};
   if (arguments[0] == "time") {
-    time_row(row, work, arguments[2], words);
+    time_row(row, work, settings, words.contains("cold"));
   } else {
-    run_row(row, work, arguments[2], words.contains("tuned"));
+    run_row(row, work, settings);
   }
   return EXIT_SUCCESS;
 } catch (const std::exception& error) {

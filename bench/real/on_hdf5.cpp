@@ -94,8 +94,8 @@ void select(hid_t space, const Pick& pick) {
 struct Spaces {
   Spaces(hid_t dataset, const Pick& pick)
       : file(H5Dget_space(dataset)),
-        memory(make_space(pick.points.empty() ? pick.count
-                                              : Extents{pick.elements(H5Sget_simple_extent_ndims(file))})) {
+        memory(
+            make_space(pick.points.empty() ? pick.count : Extents{pick.elements(H5Sget_simple_extent_ndims(file))})) {
     select(file, pick);
   }
   Id file;

@@ -1,9 +1,11 @@
 // The real-use set, and the rows that make and check its files.
 
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <map>
 #include <numeric>
 #include <stdexcept>
@@ -67,6 +69,7 @@ Work load_images(const Layout& layout, bool forks) {
     }
     for (const std::size_t worker : {0, 1}) {
       if (fork() != 0) continue;
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
       work(worker);
       _exit(0);
     }

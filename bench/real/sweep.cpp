@@ -175,7 +175,8 @@ class Draw {
     for (std::size_t i = 0; i < indices.size(); ++i) indices[i] = i * each + random_.below(each);
     words << "at " << indices.size() << ' ';
     if (choose<bool>({{"sorted points", false}, {"shuffled points", true}})) {
-      for (std::size_t left = indices.size(); left > 1; --left) std::swap(indices[left - 1], indices[random_.below(left)]);
+      for (std::size_t left = indices.size(); left > 1; --left)
+        std::swap(indices[left - 1], indices[random_.below(left)]);
     }
     Pick pick{.points = Extents(indices.size() * shape.size())};
     for (std::size_t at = pick.points.size(); at-- > 0;) {
