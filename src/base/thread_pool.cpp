@@ -6,16 +6,15 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <csignal>
 #include <deque>
 #include <exception>
 #include <mutex>
-#include <system_error>
 #include <thread>
 #include <utility>
 #include <vector>
 
 #include "base/process.hpp"
+#include "base/threads.hpp"
 
 namespace pentad {
 
@@ -108,22 +107,15 @@ class Pool {
 
  private:
   void add_worker() {
-    // A thread inherits this mask, so the program's signals keep going to its own threads.
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    try {
-      std::thread([this] { work(); }).detach();
+    if (std::optional<std::thread> worker = try_start_thread([this] { work(); })) {
+      worker->detach();
       ++workers_;
-    } catch (const std::system_error&) {
-      workers_ = thread_count();  // At the system's limit. Waiters run the tasks instead.
+    } else {
+      workers_ = thread_count();  // Waiters run the tasks instead.
     }
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
   }
 
   [[noreturn]] void work() {
-    pthread_setname_np(pthread_self(), "pentad");
     for (;;) {
       if (run_one() || (spin_until([this] { return backlog() > 0; }) && run_one())) continue;
       std::unique_lock lock(mutex_);

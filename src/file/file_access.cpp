@@ -122,7 +122,8 @@ void FileAccess::close() {
       failure = std::current_exception();
     }
   }
-  kept_others -= others_.size();
+  // Even subtracting nothing would pass the counter's cache line from thread to thread.
+  if (!others_.empty()) kept_others -= others_.size();
   others_.clear();
   with_context([&] { return name_; }, [&] { shared_->leave(writable_); });
   if (failure) std::rethrow_exception(failure);

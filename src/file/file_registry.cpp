@@ -1,7 +1,9 @@
 #include "file/file_registry.hpp"
 
+#include <tsl/robin_map.h>
+
+#include <array>
 #include <bit>
-#include <map>
 #include <utility>
 
 #include "base/process.hpp"
@@ -10,21 +12,37 @@
 namespace pentad {
 namespace {
 
-using Registry = std::map<SharedFile::Key, std::pair<SharedFile*, std::weak_ptr<SharedFile>>>;
+struct KeyHash {
+  std::size_t operator()(const SharedFile::Key& key) const noexcept {
+    return AddressHash()(key.identity.inode ^ std::rotl(key.identity.device, 32));
+  }
+};
 
-/// Held only to look a file up, never during I/O.
-std::mutex& registry_mutex() {
-  static std::mutex mutex;
-  return mutex;
-}
+/// Some of the open files. There are many of these, so that threads which open different files seldom meet.
+struct alignas(64) Shelf {
+  /// Held only to look a file up, never during I/O.
+  std::mutex mutex;
+  tsl::robin_map<SharedFile::Key, std::pair<SharedFile*, std::weak_ptr<SharedFile>>, KeyHash> files;
+};
 
-Registry& registry() {
+using Registry = std::array<Shelf, 32>;
+
+Shelf& shelf_of(const SharedFile::Key& key) {
   // Never destroyed, since files in static storage may close after it would be.
-  static Registry& files = *[] {
-    hold_across_fork<registry_mutex>();
-    return new Registry;
+  static Registry* registry = nullptr;
+  [[maybe_unused]] static const int created = [] {
+    registry = new Registry;
+    constexpr auto lock_all = [] {
+      pause_pool_for_fork();
+      for (Shelf& shelf : *registry) shelf.mutex.lock();
+    };
+    constexpr auto unlock_all = [] {
+      for (Shelf& shelf : *registry) shelf.mutex.unlock();
+    };
+    return pthread_atfork(lock_all, unlock_all, unlock_all);
   }();
-  return files;
+  // A shelf's map uses the low bits.
+  return (*registry)[(KeyHash()(key) >> 48) % registry->size()];
 }
 
 FileStorage::Access access_for(Mode mode) {
@@ -51,9 +69,9 @@ void check_options(Mode mode, const FileOptions& options) {
 }  // namespace
 
 std::shared_ptr<SharedFile> SharedFile::enrol(const Key& key) {
-  Registry& files = registry();
-  const std::lock_guard lock(registry_mutex());
-  auto& [pointer, weak] = files[key];
+  Shelf& shelf = shelf_of(key);
+  const std::lock_guard lock(shelf.mutex);
+  auto& [pointer, weak] = shelf.files[key];
   std::shared_ptr<SharedFile> shared = weak.lock();
   if (!shared) {
     weak = shared = std::make_shared<SharedFile>(key);
@@ -64,9 +82,11 @@ std::shared_ptr<SharedFile> SharedFile::enrol(const Key& key) {
 
 void SharedFile::withdraw() noexcept {
   if (!key_) return;
-  const std::lock_guard lock(registry_mutex());
-  const auto found = registry().find(*std::exchange(key_, std::nullopt));
-  if (found != registry().end() && found->second.first == this) registry().erase(found);
+  const Key key = *std::exchange(key_, std::nullopt);
+  Shelf& shelf = shelf_of(key);
+  const std::lock_guard lock(shelf.mutex);
+  const auto found = shelf.files.find(key);
+  if (found != shelf.files.end() && found->second.first == this) shelf.files.erase(found);
 }
 
 SharedFile::~SharedFile() { withdraw(); }
@@ -75,7 +95,7 @@ std::shared_ptr<SharedFile> SharedFile::open(const std::filesystem::path& path, 
   check_options(mode, options);
   auto storage = std::make_unique<FileStorage>(path, access_for(mode));
   for (;;) {
-    const std::shared_ptr<SharedFile> shared = enrol({storage->identity(), fork_generation()});
+    std::shared_ptr<SharedFile> shared = enrol({storage->identity(), fork_generation()});
     const std::lock_guard lock(shared->mutex_);
     if (!shared->file_) {
       storage->lock(options.locking);
