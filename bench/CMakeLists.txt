@@ -15,4 +15,4 @@ target_link_libraries(bench_floor PRIVATE bench_harness OpenMP::OpenMP_C)
 # Likewise, the driver links this with real/on_hdf5.cpp.
 add_library(bench_real_rows STATIC real/data.cpp real/job.cpp real/main.cpp real/real_use.cpp real/sweep.cpp)
 add_executable(bench_real real/on_pentad.cpp)
-target_link_libraries(bench_real PRIVATE bench_real_rows pentad::pentad PkgConfig::codecs)
+target_link_libraries(bench_real PRIVATE bench_real_rows pentad::pentad PkgConfig::libdeflate)
