@@ -37,6 +37,8 @@ struct Verdict {
 struct State {
   Text own_folder;
   List<Verdict> verdicts;
+  /// The last answer of `bundled`, which the loader is done with by its next question.
+  Text bundled;
   bool has_warned = false;
 };
 
@@ -153,6 +155,13 @@ const char* replacement_for(const char* path, link_map* requester) {
   return judge(stock).replacement.get();
 }
 
+/// A wheel keeps the codecs that our libraries need beside the auditor, under names of their own. A library that was
+/// swapped in mid-search has the `$ORIGIN` of the stock one, and would not find them. Returns null for any other name.
+const char* bundled(const char* name) {
+  state.bundled = format("%s/%s", state.own_folder.get(), name);
+  return ElfFile(state.bundled.get()) ? state.bundled.get() : nullptr;
+}
+
 /// A swap cannot be undone. If a newcomer needs more than we have, the loader will refuse it, and this explains why.
 void check_newcomer(link_map* loaded) {
   if (!state.verdicts.any([](const Verdict& verdict) { return verdict.stand_in != nullptr; })) return;
@@ -195,12 +204,14 @@ unsigned la_version(unsigned /*version*/) {
 
 char* la_objsearch(const char* name, uintptr_t* cookie, unsigned flag) {
   const char* replacement = nullptr;
+  auto* const requester = reinterpret_cast<link_map*>(*cookie);
   if (is_of_interest(name)) {
-    auto* const requester = reinterpret_cast<link_map*>(*cookie);
     // A swap before the search gives our library its true name and $ORIGIN. What only the loader can find comes by
     // again, as a path.
     const Text path = flag == LA_SER_ORIG ? locate(name, requester) : format("%s", name);
     if (path) replacement = replacement_for(path.get(), requester);
+  } else if (flag == LA_SER_ORIG && is_of_interest(requester->l_name)) {
+    replacement = bundled(name);
   }
   return const_cast<char*>(replacement != nullptr ? replacement : name);
 }

@@ -67,9 +67,11 @@ def prefix(tmp_path_factory):
     for file in "bin/pentad", "lib/pentad/libpentad_run.so":
         (prefix / file).parent.mkdir(parents=True)
         shutil.copy(BUILD / file, prefix / file)
+    # As in a wheel.
+    codec = library(prefix / "lib/pentad/libcodec-0123abcd.so.1", "")
     for version, name in FOLDERS.items():
         folder = prefix / "lib/pentad" / name
-        ours = core(folder / f"libhdf5.so.{version}", f"pentad {version}")
+        ours = core(folder / f"libhdf5.so.{version}", f"pentad {version}", codec)
         high_level(folder / f"libhdf5_hl.so.{version}", ours, f"pentad {version}")
     return prefix
 
