@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "arrays.hpp"
-#include "classic.hpp"
 #include "failure.hpp"
+#include "netcdf_view.hpp"
 #include "pentad/file.hpp"
 
 namespace pentad::cli {
@@ -64,12 +64,12 @@ void write(const Excerpt& excerpt, const std::string& owner_file, References ref
 void cat(const CatOptions& options) {
   const Format format = choose_format(options);
   const Subscript subscript(options.slice);
-  if (netcdf::is_classic_file(options.file)) {
-    return with_classic_array(netcdf::File(options.file), options.path, options.attribute,
-                              [&](const Readable& source, const Shape& shape) {
-                                write(naming_source(options, [&] { return Excerpt(source, shape, subscript); }),
-                                      options.file, {}, format, options);
-                              });
+  if (const auto file = open_as_netcdf(options.file, options.hdf5)) {
+    return with_netcdf_array(*file, options.path, options.attribute,
+                             [&](const Readable& source, const Shape& shape, const Shape& chunks) {
+                               write(naming_source(options, [&] { return Excerpt(source, shape, subscript, chunks); }),
+                                     options.file, {}, format, options);
+                             });
   }
   const Object object = File(options.file).object(options.path);
   const auto write_from = [&](const auto& source) {

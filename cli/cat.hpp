@@ -14,6 +14,8 @@ struct CatOptions {
   std::string format;
   std::optional<std::string> output;
   bool force = false;
+  /// Whether to show the HDF5 objects of a file that is in a format built on them.
+  bool hdf5 = false;
 };
 
 /// `pentad cat`: prints or exports the values of a dataset or an attribute.

@@ -10,8 +10,8 @@
 #include <system_error>
 
 #include "chunking_rules.hpp"
-#include "classic.hpp"
 #include "failure.hpp"
+#include "netcdf_view.hpp"
 #include "output.hpp"
 #include "pentad/file.hpp"
 
@@ -74,10 +74,17 @@ class ProgressLine {
   Clock::time_point next_;
 };
 
-void copy_to(const PendingFile& output, const CopyArguments& arguments, const CopyOptions& options) {
-  const File source(arguments.input);
-  const Object part = source.object(arguments.path);
+void copy_to(const PendingFile& output, const CopyArguments& arguments, const CopyOptions& options,
+             ChunkingRules& rules) {
+  // A whole netCDF-4 file stays valid as HDF5 copies it, which need not decode its chunks.
+  const bool is_whole = arguments.path.find_first_not_of('/') == std::string::npos;
+  const bool as_hdf5 = arguments.hdf5 || (is_whole && !netcdf::is_classic_file(arguments.input));
   try {
+    if (const auto view = open_as_netcdf(arguments.input, as_hdf5)) {
+      return copy_netcdf(*view, arguments.path, output.temporary(), rules);
+    }
+    const File source(arguments.input);
+    const Object part = source.object(arguments.path);
     if (part == source) return copy_file(source, output.temporary(), options, Mode::overwrite).close();
     const File file(output.temporary(), Mode::overwrite);
     file.copy(part, part.path(), options);
@@ -110,12 +117,7 @@ void copy(const CopyArguments& arguments) {
     rules.apply(dataset.path(), dataset.shape(), dataset.type().size(), chunking);
   };
   if (::isatty(STDERR_FILENO) != 0) options.progress = [&](const CopyProgress& progress) { line.show(progress); };
-  if (netcdf::is_classic_file(arguments.input)) {
-    if (arguments.path != "/") throw UsageError("a classic netCDF file can only be copied whole");
-    convert_classic(netcdf::File(arguments.input), output.temporary(), rules);
-  } else {
-    copy_to(output, arguments, options);
-  }
+  copy_to(output, arguments, options, rules);
   rules.require_all_used();
 
   output.sync();

@@ -16,6 +16,8 @@ struct CopyArguments {
   bool null_outside_references = false;
   bool null_broken_references = false;
   bool force = false;
+  /// Whether to copy part of a netCDF-4 file as plain HDF5.
+  bool hdf5 = false;
 };
 
 /// `pentad copy`: compacts, rechunks and recompresses a file or part of it.

@@ -15,8 +15,8 @@ class Excerpt {
  public:
   Excerpt(const Dataset& source, const Subscript& subscript);
   Excerpt(const Attribute& source, const Subscript& subscript);
-  Excerpt(const Readable& source, const Shape& shape, const Subscript& subscript)
-      : Excerpt(source, subscript.resolve(shape), {}, false) {}
+  Excerpt(const Readable& source, const Shape& shape, const Subscript& subscript, const Shape& chunks = {})
+      : Excerpt(source, subscript.resolve(shape), chunks, false) {}
 
   /// In the file.
   const Datatype& type() const noexcept { return type_; }

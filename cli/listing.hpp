@@ -55,13 +55,18 @@ struct DimensionFacts {
 struct Facts {
   std::optional<DatasetFacts> dataset;
   std::optional<Datatype> named_type;
-  /// Of the root of a classic netCDF file.
+  /// Of a netCDF group.
   std::optional<std::vector<DimensionFacts>> dimensions;
   /// Set if they were asked for and can be listed.
   std::optional<std::vector<AttributeFacts>> attributes;
   /// The first failure, which leaves the rest incomplete.
   std::string error;
 };
+
+/// Nothing if it does not fit in 64 bits.
+std::optional<std::uint64_t> logical_size(const Contents& contents);
+/// Sets `facts.dataset`, and fills it as far as it gets before any failure.
+void describe_dataset(const Dataset& dataset, Facts& facts);
 
 class Listing {
  public:

@@ -70,6 +70,7 @@ void add_dimension(JsonObject& json, const DimensionFacts& dimension) {
 const char* kind_name(const Entry& entry, const Facts& facts) {
   if (facts.dimensions) return "group";
   if (facts.dataset) return "dataset";
+  if (facts.named_type) return "datatype";
   constexpr std::array objects{"group", "dataset", "datatype"};
   constexpr std::array links{"hard_link", "soft_link", "external_link", "user_defined_link"};
   return entry.object ? objects.at(static_cast<std::size_t>(entry.object->kind()))

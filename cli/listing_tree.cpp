@@ -96,7 +96,8 @@ class TreeListing final : public Listing {
   void add(const Entry& entry, const Facts& facts) override {
     start_row(entry.depth, entry.is_last);
     append_visible(row_[name], entry.link.name);
-    if (entry.object && entry.object->kind() == ObjectKind::group && entry.path != "/") row_[name] += '/';
+    const bool is_group = facts.dimensions || (entry.object && entry.object->kind() == ObjectKind::group);
+    if (is_group && entry.path != "/") row_[name] += '/';
     add_link(row_, entry);
     if (facts.dataset) add_dataset(row_, *facts.dataset);
     if (facts.dimensions) add_dimensions(row_, *facts.dimensions);

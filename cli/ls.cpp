@@ -1,35 +1,13 @@
 #include "ls.hpp"
 
-#include "classic.hpp"
 #include "element.hpp"
 #include "failure.hpp"
 #include "listing.hpp"
+#include "netcdf_view.hpp"
 #include "pentad/file.hpp"
 
 namespace pentad::cli {
 namespace {
-
-std::optional<std::uint64_t> logical_size(const Contents& contents) {
-  if (is_empty(contents.shape)) return 0;
-  std::uint64_t size = contents.type.size();
-  for (const std::uint64_t extent : contents.shape) {
-    if (__builtin_mul_overflow(size, extent, &size)) return std::nullopt;
-  }
-  return size;
-}
-
-void describe_dataset(const Dataset& dataset, Facts& facts) {
-  DatasetFacts& found =
-      facts.dataset.emplace(DatasetFacts{.contents = {dataset.type(), dataset.shape(), dataset.is_null()},
-                                         .max_shape = dataset.max_shape(),
-                                         .layout = dataset.layout(),
-                                         .chunks = dataset.chunks(),
-                                         .filters = dataset.filters()});
-  found.size = logical_size(found.contents);
-  found.external_segments = dataset.external_segments();
-  found.virtual_sources = dataset.virtual_sources();
-  found.stored_size = dataset.stored_size();
-}
 
 std::vector<AttributeFacts> describe_attributes(const Object& object, const Listing& listing, References& references) {
   std::vector<AttributeFacts> described;
@@ -80,16 +58,8 @@ std::string absolute(std::string_view path) {
   return result;
 }
 
-}  // namespace
-
-void ls(const LsOptions& options) {
-  const std::string path = absolute(options.path);
-  Output output;
-  const std::unique_ptr<Listing> listing = options.json ? json_listing(output) : tree_listing(output);
-  if (netcdf::is_classic_file(options.file)) {
-    list_classic(netcdf::File(options.file), path, options.attributes, *listing);
-    return output.flush();
-  }
+/// Returns how many entries could not be read.
+std::size_t list_hdf5(const LsOptions& options, const std::string& path, Listing& listing) {
   const Object start = File(options.file).object(path);
   References references(start);
 
@@ -97,11 +67,45 @@ void ls(const LsOptions& options) {
   walk(start, path, [&](const Entry& entry) {
     Facts facts = describe(entry);
     if (options.attributes && entry.object) {
-      attempt(facts.error, [&] { facts.attributes = describe_attributes(*entry.object, *listing, references); });
+      attempt(facts.error, [&] { facts.attributes = describe_attributes(*entry.object, listing, references); });
     }
     failures += shorten_errors(facts, start);
-    listing->add(entry, facts);
+    listing.add(entry, facts);
   });
+  return failures;
+}
+
+}  // namespace
+
+std::optional<std::uint64_t> logical_size(const Contents& contents) {
+  if (is_empty(contents.shape)) return 0;
+  std::uint64_t size = contents.type.size();
+  for (const std::uint64_t extent : contents.shape) {
+    if (__builtin_mul_overflow(size, extent, &size)) return std::nullopt;
+  }
+  return size;
+}
+
+void describe_dataset(const Dataset& dataset, Facts& facts) {
+  DatasetFacts& found =
+      facts.dataset.emplace(DatasetFacts{.contents = {dataset.type(), dataset.shape(), dataset.is_null()},
+                                         .max_shape = dataset.max_shape(),
+                                         .layout = dataset.layout(),
+                                         .chunks = dataset.chunks(),
+                                         .filters = dataset.filters()});
+  found.size = logical_size(found.contents);
+  found.external_segments = dataset.external_segments();
+  found.virtual_sources = dataset.virtual_sources();
+  found.stored_size = dataset.stored_size();
+}
+
+void ls(const LsOptions& options) {
+  const std::string path = absolute(options.path);
+  Output output;
+  const std::unique_ptr<Listing> listing = options.json ? json_listing(output) : tree_listing(output);
+  const std::optional<netcdf::File> view = open_as_netcdf(options.file, options.hdf5);
+  const std::size_t failures =
+      view ? list_netcdf(*view, path, options.attributes, *listing) : list_hdf5(options, path, *listing);
   listing->finish();
   output.flush();
   if (failures != 0) {

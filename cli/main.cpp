@@ -17,6 +17,7 @@ namespace {
 
 constexpr int failure_status = 1;
 constexpr int usage_status = 2;
+constexpr const char* hdf5_help = "Take a netCDF-4 file as plain HDF5";
 
 /// Makes `command` call `run`, and returns the options for its arguments to fill.
 template <class Options>
@@ -29,16 +30,17 @@ Options& bind(CLI::App& command, void (*run)(const Options&)) {
 void add_ls(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("ls", "List the groups, datasets and links in a file");
   LsOptions& options = bind(command, ls);
-  command.add_option("FILE", options.file, "An HDF5 file")->required();
+  command.add_option("FILE", options.file, "An HDF5 or netCDF file")->required();
   command.add_option("PATH", options.path, "The object to start from, if not the root");
   command.add_flag("-a,--attributes", options.attributes, "Show attributes too");
   command.add_flag("--json", options.json, "Print JSON in place of the tree");
+  command.add_flag("--hdf5", options.hdf5, hdf5_help);
 }
 
 void add_cat(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("cat", "Print or export the values of a dataset or an attribute");
   CatOptions& options = bind(command, cat);
-  command.add_option("FILE", options.file, "An HDF5 file")->required();
+  command.add_option("FILE", options.file, "An HDF5 or netCDF file")->required();
   command.add_option("PATH", options.path, "A dataset, or with --attribute any object")->required();
   command.add_option("-s,--slice", options.slice, "The part to take, as in NumPy: 0:10,::2")->type_name("SLICE");
   command
@@ -52,6 +54,7 @@ void add_cat(CLI::App& app) {
           "Write to this .npy, .json, .csv or .txt file")
       ->type_name("FILE");
   command.add_flag("--force", options.force, "Replace the output file if it exists");
+  command.add_flag("--hdf5", options.hdf5, hdf5_help);
 }
 
 void add_check(CLI::App& app) {
@@ -62,7 +65,7 @@ void add_check(CLI::App& app) {
 void add_copy(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("copy", "Compact, rechunk or recompress a file or part of it");
   CopyArguments& arguments = bind(command, copy);
-  command.add_option("IN", arguments.input, "An HDF5 file")->required();
+  command.add_option("IN", arguments.input, "An HDF5 or netCDF file")->required();
   command.add_option("OUT", arguments.output, "The file to write, which with --force may be IN")->required();
   command.add_option("-p,--path", arguments.path, "The object to copy, if not all")->type_name("PATH");
   command.add_option("--chunks", arguments.chunks, "New chunks, such as 64,64 or auto. May be repeated")
@@ -86,6 +89,7 @@ void add_copy(CLI::App& app) {
   command.add_flag("--null-broken-references", arguments.null_broken_references,
                    "Make references to deleted or damaged objects null, in place of failing");
   command.add_flag("--force", arguments.force, "Replace OUT if it exists");
+  command.add_flag("--hdf5", arguments.hdf5, hdf5_help);
 }
 
 /// Returns how many arguments are for the parser. The command of `pentad run` is kept from it, because it would take

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "pentad/group.hpp"
 #include "pentad/netcdf/error.hpp"
 #include "pentad/netcdf/group.hpp"
 
@@ -77,5 +78,7 @@ class File : public Group {
 
 /// Whether the file starts as one of the three classic formats does.
 bool is_classic_file(const std::filesystem::path& path);
+/// Whether an HDF5 file, given by its root, was written as netCDF-4.
+bool is_netcdf4(const pentad::Group& root);
 
 }  // namespace pentad::netcdf

@@ -39,6 +39,53 @@ void fill_around(const Shape& shape, const Shape& kept, const Elements& fill, co
   }
 }
 
+/// The part of a selection that a dataset holds.
+struct Overlap {
+  /// How many indices the selection has on each axis, and how many of those the dataset has.
+  Shape counts;
+  Shape kept;
+  Selection in_dataset;
+  /// In an array of `counts`.
+  Selection in_memory;
+};
+
+/// For slices and index lists in an array of `shape`, whose leading corner `stored` is in the dataset.
+Overlap overlap_of(const Selection& selection, const Shape& shape, const Shape& stored) {
+  SmallVector<Slice, 4> slices(selection.slices());
+  slices.resize(shape.rank());
+  SmallVector<Slice, 4> corner;
+  Overlap overlap;
+  for (std::size_t axis = 0; axis < shape.rank(); ++axis) {
+    Slice& slice = slices[axis];
+    const auto count_below = [&](std::uint64_t end) {
+      slice.stop = std::min(slice.stop, end);
+      return slice.stop > slice.start ? divide_up(slice.stop - slice.start, slice.step) : 0;
+    };
+    overlap.counts.push_back(count_below(shape[axis]));
+    overlap.kept.push_back(count_below(stored[axis]));
+    corner.push_back({0, overlap.kept.back()});
+    slice.keeps_axis = true;
+  }
+  overlap.in_dataset = Selection(std::span<const Slice>(slices));
+  overlap.in_memory = Selection(std::span<const Slice>(corner));
+  for (std::size_t axis = 0; axis < shape.rank(); ++axis) {
+    const std::vector<std::uint64_t>* listed = selection.indices_along(axis);
+    if (listed == nullptr) continue;
+    std::vector<std::uint64_t> indices;
+    std::vector<std::uint64_t> places;
+    for (std::size_t place = 0; place < listed->size(); ++place) {
+      if ((*listed)[place] >= stored[axis]) continue;
+      indices.push_back((*listed)[place]);
+      places.push_back(place);
+    }
+    overlap.counts[axis] = listed->size();
+    overlap.kept[axis] = indices.size();
+    overlap.in_dataset = overlap.in_dataset.along(axis, std::move(indices));
+    overlap.in_memory = overlap.in_memory.along(axis, std::move(places));
+  }
+  return overlap;
+}
+
 class Hdf5Backend final : public Backend {
  public:
   Hdf5Backend(FileNode& file, std::shared_ptr<FileAccess> access, bool is_new)
@@ -93,6 +140,9 @@ class Hdf5Backend final : public Backend {
   CacheCounters cache_counters(const VariableNode& variable) const override {
     return objects_.dataset(variable).cache_counters();
   }
+  std::optional<Dataset> dataset(const VariableNode& variable) const override {
+    return objects_.variables[variable.serial].dataset;
+  }
   void apply_cache(VariableNode& variable) override { objects_.dataset(variable).set_cache(*variable.cache); }
 
   void flush() override {
@@ -109,11 +159,15 @@ class Hdf5Backend final : public Backend {
  private:
   void grow(const VariableNode& variable, const Shape& reach) {
     Hdf5Objects::OfVariable& stored = objects_.variables[variable.serial];
-    Shape grown = stored.shape;
-    for (std::size_t axis = 0; axis < grown.rank(); ++axis) {
-      if (variable.dimensions[axis]->is_unlimited) grown[axis] = std::max(grown[axis], reach[axis]);
-    }
-    if (grown == stored.shape) return;
+    const auto extended = [&](Shape shape) {
+      for (std::size_t axis = 0; axis < shape.rank(); ++axis) {
+        if (variable.dimensions[axis]->is_unlimited) shape[axis] = std::max(shape[axis], reach[axis]);
+      }
+      return shape;
+    };
+    if (extended(stored.shape) == stored.shape) return;
+    // Another link to the dataset, or another opening of the file, may have grown it further.
+    const Shape grown = extended(stored.dataset->shape());
     stored.dataset->resize(grown);
     stored.shape = grown;
     for (std::size_t axis = 0; axis < grown.rank(); ++axis) {
@@ -133,33 +187,22 @@ class Hdf5Backend final : public Backend {
 
   /// Reads a variable whose dataset has another shape than its dimensions give it.
   void read_ragged(VariableNode& variable, const Shape& shape, const Target& memory, const Selection& selection) {
-    const Hdf5Objects::OfVariable& stored = objects_.variables[variable.serial];
-    if (!selection.is_only_slices() || std::ranges::any_of(selection.slices(), [](Slice s) { return s.block != 1; })) {
-      fail(Errc::unsupported, "it is shorter than its dimensions, so it can only be read in plain slices");
+    const bool has_blocks = std::ranges::any_of(selection.slices(), [](Slice slice) { return slice.block != 1; });
+    if (has_blocks || selection.as_points() != nullptr || selection.as_region() != nullptr) {
+      fail(Errc::unsupported, "it is shorter than its dimensions, so it can only be read in slices and index lists");
     }
     std::byte* const out = make_room(memory, selection.shape_in(shape));
-    SmallVector<Slice, 4> slices(selection.slices());
-    slices.resize(shape.rank());
-    SmallVector<Slice, 4> corner;
-    Shape counts;
-    Shape kept;
-    for (std::size_t axis = 0; axis < shape.rank(); ++axis) {
-      Slice& slice = slices[axis];
-      const auto count_below = [&](std::uint64_t end) {
-        slice.stop = std::min(slice.stop, end);
-        return slice.stop > slice.start ? divide_up(slice.stop - slice.start, slice.step) : 0;
-      };
-      counts.push_back(count_below(shape[axis]));
-      kept.push_back(count_below(stored.shape[axis]));
-      corner.push_back({0, kept.back()});
-      slice.keeps_axis = true;
+    const Dataset& dataset = objects_.dataset(variable);
+    const Overlap overlap = overlap_of(selection, shape, dataset.shape());
+    if (overlap.kept != overlap.counts) {
+      const Shape corner = selection.is_only_slices() ? overlap.kept : Shape::filled(shape.rank(), 0);
+      fill_around(overlap.counts, corner, file_.fill_value(variable), memory, out);
     }
-    if (kept != counts) fill_around(counts, kept, file_.fill_value(variable), memory, out);
-    if (kept.elements() == 0) return;
-    const Selection part{std::span<const Slice>(corner)};
-    const Datatype type = passing_type(memory.type, *stored.dataset);
-    stored.dataset->read_into(Target{type, out, counts, &part, memory.arena, nullptr, memory.misfit, memory.keeps_gaps},
-                              Selection(std::span<const Slice>(slices)));
+    if (overlap.kept.elements() == 0) return;
+    const Datatype type = passing_type(memory.type, dataset);
+    dataset.read_into(
+        Target{type, out, overlap.counts, &overlap.in_memory, memory.arena, nullptr, memory.misfit, memory.keeps_gaps},
+        overlap.in_dataset);
   }
 
   FileNode& file_;

@@ -5,6 +5,7 @@
 #include "netcdf/hdf5_conventions.hpp"
 #include "netcdf/hdf5_objects.hpp"
 #include "objects/header_details.hpp"
+#include "pentad/scales.hpp"
 
 namespace pentad::netcdf {
 namespace {
@@ -103,6 +104,14 @@ class Reader {
   DimensionNode& read_scale(GroupNode& group, const std::string& name, const Dataset& scale, bool is_placeholder) {
     std::optional<int> id;
     if (const auto stated = find_attribute(scale, hdf5_name::dimension_id)) id = stated->read_as<int>();
+    if (const auto earlier = by_address_.find(scale.address()); id && earlier != by_address_.end()) {
+      DimensionNode& same = *earlier->second;
+      Hdf5Objects::OfDimension& stored = objects_.dimensions[same.serial];
+      if (same.group == &group && stored.scale == scale) {
+        group.dimensions.add_again(same, stored.name = name);
+        return same;
+      }
+    }
     if (id && (*id < 0 || *id > INT32_MAX / 2 || file_.dimensions_by_id.contains(*id))) id.reset();
     const bool is_unlimited = scale.max_shape()[0] == unlimited;
     DimensionNode& dimension =
@@ -213,6 +222,18 @@ std::optional<Elements> value_of(const FileNode& file, const pentad::Attribute& 
 }
 
 }  // namespace
+
+bool is_netcdf4(const pentad::Group& root) {
+  if (root.has_attribute(hdf5_name::provenance) || root.has_attribute(hdf5_name::classic_model)) return true;
+  if (!root.tracks_link_order()) return false;
+  // Before version 4.4.1 only the dimensions tell, and they are among the first things written.
+  const std::vector<Link> links = root.links();
+  return std::ranges::any_of(std::span(links).first(std::min<std::size_t>(links.size(), 100)), [&](const Link& link) {
+    if (link.kind != Link::Kind::hard) return false;
+    const Object object = root.object(link.name);
+    return object.kind() == ObjectKind::dataset && object.tracks_attribute_order() && is_scale(object.as_dataset());
+  });
+}
 
 void read_definitions(FileNode& file, Hdf5Objects& objects) { Reader(file, objects).read(); }
 

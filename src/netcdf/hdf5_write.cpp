@@ -33,7 +33,8 @@ VariableNode* coordinate_of(const DimensionNode& dimension) {
 
 std::string link_for(const VariableNode& variable) {
   const DimensionNode* namesake = variable.group->dimensions.find(variable.name);
-  if (namesake == nullptr || coordinate_of(*namesake) == &variable) return variable.name;
+  if (namesake == nullptr || namesake->name != variable.name || coordinate_of(*namesake) == &variable)
+    return variable.name;
   return std::string(hdf5_name::non_coordinate) + variable.name;
 }
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <deque>
+#include <forward_list>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -58,8 +59,16 @@ class Catalog {
     node.name = std::move(name);
     by_name_.emplace(node.name, &node);
   }
+  /// Lists a node once more and renames it. Its earlier name still finds it.
+  void add_again(Node& node, std::string name) {
+    earlier_names_.push_front(node.name);
+    rename(node, std::move(name));
+    nodes_.push_back(&node);
+    by_name_.emplace(earlier_names_.front(), &node);
+  }
 
  private:
+  std::forward_list<std::string> earlier_names_;
   std::vector<Node*> nodes_;
   std::unordered_map<std::string_view, Node*> by_name_;
 };
@@ -168,6 +177,7 @@ class Backend {
   virtual void write(VariableNode& variable, const Source& memory, const Selection& selection, const Shape& reach) = 0;
   virtual CacheCounters cache_counters(const VariableNode& /*variable*/) const { return {}; }
 
+  virtual std::optional<Dataset> dataset(const VariableNode& /*variable*/) const { return std::nullopt; }
   virtual void apply_cache(VariableNode& /*variable*/) {}
   /// These two leave out definitions that have not been committed.
   virtual void flush() = 0;

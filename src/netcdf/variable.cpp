@@ -95,6 +95,11 @@ bool Variable::is_filled() const {
   return file_->loaded(*node_).is_filled;
 }
 
+std::optional<Dataset> Variable::dataset() const {
+  const auto lock = inspect(*file_);
+  return node_->is_stored ? file_->backend->dataset(*node_) : std::nullopt;
+}
+
 void Variable::read_into(const Target& memory, const Selection& selection) const {
   const auto read = [&] {
     naming(*file_, *node_, [&] {

@@ -103,5 +103,5 @@ def test_same_values(name, corpus, pentad, open_reader, h5dump, monkeypatch):
         if unexpected := [f"{name}: {place}: {why}" for place, why in differences.items() if place not in excepted]:
             pytest.fail("\n".join(unexpected), pytrace=False)
         assert differences.keys() == excepted.keys()
-        assert_same_listing(parse(pentad.run("ls", source, "--json", "--attributes").stdout), file)
+        assert_same_listing(parse(pentad.run("ls", source, "--hdf5", "--json", "--attributes").stdout), file)
         assert pentad("ls", source).startswith("NAME")

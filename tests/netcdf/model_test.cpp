@@ -48,7 +48,7 @@ TEST_F(Model, EveryFormatHoldsTheSameAndConvertsToNetcdf4) {
     expect_populated(opened);
     if (is_hdf5(format)) continue;
     const File copy = File::in_memory();
-    copy_classic(opened, copy);
+    copy_part(opened, {}, copy);
     const Buffer image = copy.close();
     expect_populated(File::from_memory(image));
   }

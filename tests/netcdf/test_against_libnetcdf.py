@@ -72,8 +72,6 @@ def test_corpus_reads_the_same(ours, stock, path):
         expected = stock.describe(path)
     except Failure as failure:
         pytest.skip(f"libnetcdf cannot read it: {failure}")
-    if len(dict(expected["dimensions"])) < len(expected["dimensions"]):
-        pytest.skip("libnetcdf gives the same ID to every link to a scale")
     assert_same(ours.describe(path), expected)
 
 

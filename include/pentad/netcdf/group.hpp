@@ -43,7 +43,8 @@ class Group {
   Group group(int id) const;
   Group define_group(std::string_view name) const;
 
-  /// The group's own. Its variables may also use those of the groups around it.
+  /// The group's own. Its variables may also use those of the groups around it. As in libnetcdf, a dimension whose
+  /// scale has several links is listed for each, and has the name of the last.
   std::vector<int> dimension_ids() const;
   std::vector<int> unlimited_dimension_ids() const;
   /// Looks here, and then outwards.

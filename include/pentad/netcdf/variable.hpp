@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "pentad/dataset.hpp"
 #include "pentad/netcdf/attributes.hpp"
 #include "pentad/options.hpp"
 
@@ -51,7 +52,7 @@ class Variable final : public Readable {
   Attributes attributes() const;
 
   /// Records that only other variables have reached read as the fill value. Of such a variable, and in a classic file,
-  /// `Target::part` is not supported; of such a variable, neither are selections other than slices.
+  /// `Target::part` is not supported; of such a variable, neither are points, regions and blocks.
   void read_into(const Target& memory, const Selection& selection = {}) const override;
   using Readable::read_into;
   /// Slices that reach beyond an unlimited dimension lengthen it. One without a stop reaches as far as the data does,
@@ -63,6 +64,8 @@ class Variable final : public Readable {
   /// Whether unwritten elements hold the fill value.
   bool is_filled() const;
   Encoding encoding() const;
+  /// The HDF5 dataset that holds it, to look at and not to change. Nothing in a classic file, or until it is stored.
+  std::optional<Dataset> dataset() const;
 
   // These need netCDF-4, except for the first, and must come before the next read, write, flush or `File::commit`.
 
