@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/function_ref.hpp"
+#include "convert/c_forms.hpp"
 #include "pentad/datatype.hpp"
 #include "residents.hpp"
 
@@ -26,10 +27,6 @@ hid_t add_named_type(Object named, std::shared_ptr<Opening> opening);
 /// The ID for the type of a dataset or an attribute.
 hid_t add_stored_type(const Datatype& stored, std::optional<Object> named, const std::shared_ptr<Opening>& opening);
 
-/// Each keeps a compound's gaps, and moves its members by as much as those before them have grown.
-Datatype memory_form(const Datatype& stored);
-Datatype stored_form(const Datatype& memory, std::size_t offset_width);
-
 /// Equality in which the order of members does not count.
 bool are_alike(const Datatype& a, const Datatype& b);
 
@@ -39,9 +36,6 @@ const Datatype* base_of(const Datatype& type) noexcept;
 Datatype with_base(const Datatype& type, const Datatype& base);
 /// Text of variable length is a string.
 H5T_class_t class_of(const Datatype& type) noexcept;
-
-Datatype c_string_type(StringType text);
-Datatype c_sequence_type(const Datatype& element);
 
 /// The whole of a call that changes a type, which must not be locked.
 herr_t edit_type(hid_t id, FunctionRef<Datatype(const Datatype&)> edit,
