@@ -1,0 +1,12 @@
+#pragma once
+
+#include "interpreter.hpp"
+
+// The areas of the module `pentad._core`, each of which adds its own names.
+namespace pentad::python {
+
+void bind_errors(nb::module_& module);
+void bind_references(nb::module_& module);
+void bind_dtypes(nb::module_& module);
+
+}  // namespace pentad::python
