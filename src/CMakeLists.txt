@@ -10,8 +10,10 @@ pentad_layer(objects)
 pentad_layer(dataset)
 pentad_layer(file)
 pentad_layer(api)
+pentad_layer(jld)
 pentad_layer(netcdf PkgConfig::libutf8proc)
 target_compile_definitions(pentad_netcdf PRIVATE PENTAD_VERSION="${PROJECT_VERSION}")
-# Its files are short next to the headers that they share, and the layers below do the heavy work.
-set_target_properties(pentad_netcdf PROPERTIES UNITY_BUILD ${PENTAD_BATCH_SOURCES} UNITY_BUILD_BATCH_SIZE 10)
+# Their files are short next to the headers that they share, and the layers below do the heavy work.
+set_target_properties(pentad_jld pentad_netcdf PROPERTIES UNITY_BUILD ${PENTAD_BATCH_SOURCES} UNITY_BUILD_BATCH_SIZE 10)
+target_compile_options(pentad_jld PRIVATE $<$<CONFIG:Release>:-O2>)
 target_compile_options(pentad_netcdf PRIVATE $<$<CONFIG:Release>:-O2>)
