@@ -86,7 +86,7 @@ class Batch {
   }
 
   /// Batches keep the memory of a plan small however many chunks it touches.
-  bool is_full() const noexcept { return entries_.size() >= 2048 || pieces_.size() >= 65536; }
+  bool is_full() const noexcept { return entries_.size() >= 2048 || pieces_.size() >= 8192; }
   void clear() noexcept {
     entries_.clear();
     coordinates_.clear();

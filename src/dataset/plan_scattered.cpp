@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <compare>
 #include <numeric>
 #include <vector>
 
@@ -17,9 +18,11 @@ class PieceSorter {
  public:
   PieceSorter(std::size_t rank, bool may_repeat) : rank_(rank), may_repeat_(may_repeat) {}
 
+  void reserve(std::size_t pieces) { items_.reserve(pieces); }
+
   /// `loops` are innermost first.
   void add(const Shape& chunk, std::uint64_t stored, std::uint64_t memory, std::span<const Loop> loops) {
-    if (buckets_.empty() || buckets_[latest_].chunk != chunk) {
+    if (buckets_.empty() || !ChunkEqual()(buckets_[latest_].chunk, chunk)) {
       const auto [found, is_new] = numbers_.try_emplace(chunk, buckets_.size());
       if (is_new) buckets_.push_back({.chunk = chunk});
       latest_ = found->second;
@@ -82,7 +85,7 @@ class PieceSorter {
 
   std::size_t rank_;
   bool may_repeat_;
-  tsl::robin_map<Shape, std::size_t, ChunkHash> numbers_;
+  tsl::robin_map<Shape, std::size_t, ChunkHash, ChunkEqual> numbers_;
   std::vector<Bucket> buckets_;
   std::size_t latest_ = 0;
   std::vector<Item> items_;
@@ -123,19 +126,76 @@ class RegionCutter {
   std::array<Loop, max_rank> loops_{};
 };
 
+/// Finds each point's chunk, and divides only where that is not the chunk of the point before.
+class PointLocator {
+ public:
+  PointLocator(const Selection::Points& points, const ChunkGrid& grid)
+      : coordinates_(points.coordinates.data()), grid_(grid), chunk_(Shape::filled(points.rank, 0)) {}
+
+  struct Place {
+    std::uint64_t stored = 0;
+    /// Of the point's chunk to the one before, in row-major order.
+    std::strong_ordering move = std::strong_ordering::equal;
+  };
+
+  Place next() {
+    Place place;
+    for (std::size_t axis = 0; axis < chunk_.rank(); ++axis) {
+      const std::uint64_t index = *coordinates_++;
+      const std::uint64_t extent = grid_.chunk[axis];
+      std::uint64_t within = index - chunk_[axis] * extent;
+      if (within >= extent) {
+        if (place.move == 0) place.move = index / extent <=> chunk_[axis];
+        chunk_[axis] = index / extent;
+        within = index % extent;
+      }
+      place.stored += within * grid_.strides[axis];
+    }
+    return place;
+  }
+
+  const Shape& chunk() const noexcept { return chunk_; }
+
+ private:
+  const std::uint64_t* coordinates_;
+  const ChunkGrid& grid_;
+  Shape chunk_;
+};
+
+bool are_in_chunk_order(PointLocator locator, std::size_t count) {
+  while (count-- > 0) {
+    if (locator.next().move < 0) return false;
+  }
+  return true;
+}
+
+void plan_ordered_points(PointLocator locator, std::size_t count, BatchVisitor run) {
+  Batch batch(locator.chunk().rank(), true);
+  PointLocator::Place place = locator.next();
+  for (std::size_t point = 0; point < count;) {
+    const Shape chunk = locator.chunk();
+    const std::size_t first = point;
+    do {
+      batch.add_piece(place.stored, point);
+    } while (++point < count && (place = locator.next()).move == 0);
+    std::ranges::copy(chunk, batch.end_part(point - first));
+    if (point < count && !batch.is_full()) continue;
+    run(batch);
+    batch.clear();
+  }
+}
+
 }  // namespace
 
 void plan_points(const Selection::Points& points, const ChunkGrid& grid, BatchVisitor run) {
+  const std::size_t count = points.coordinates.size() / points.rank;
+  PointLocator locator(points, grid);
+  if (are_in_chunk_order(locator, count)) return plan_ordered_points(locator, count, run);
   PieceSorter sorter(points.rank, true);
-  Shape chunk = grid.chunk;
-  for (std::size_t point = 0; point * points.rank < points.coordinates.size(); ++point) {
-    std::uint64_t stored = 0;
-    for (std::size_t axis = 0; axis < points.rank; ++axis) {
-      const std::uint64_t index = points.coordinates[point * points.rank + axis];
-      chunk[axis] = index / grid.chunk[axis];
-      stored += index % grid.chunk[axis] * grid.strides[axis];
-    }
-    sorter.add(chunk, stored, point, {});
+  sorter.reserve(count);
+  for (std::size_t point = 0; point < count; ++point) {
+    const std::uint64_t stored = locator.next().stored;
+    sorter.add(locator.chunk(), stored, point, {});
   }
   sorter.hand_out(run);
 }
