@@ -13,8 +13,9 @@ from .programs import BenchError, Result
 from .report import number, table
 from .sides import Side, c_api, reference, stock
 
-# libhdf5 is stopped once it has taken this many times as long as Pentad.
+# libhdf5 is stopped once it has taken this many times as long as Pentad, and has had time to start and load its plugins.
 PATIENCE = 10
+START_MS = 50
 # A draw that seems slower than this is measured again, and is a miss if it stays so.
 NOISE = 0.9
 MOST_ROUNDS = 4
@@ -60,7 +61,7 @@ def measure(seed: int, folder: Path, words: list[str], threads: dict[str, str], 
     for _ in range(MOST_ROUNDS):
         ours.time(f"{seed}-use", folder, outcome.ours)
         for version in HDF5_VERSIONS:
-            limit = round(min(PATIENCE * outcome.ours.ms, 2 * outcome.theirs.ms)) + 2
+            limit = round(min(PATIENCE * outcome.ours.ms, 2 * outcome.theirs.ms)) + START_MS
             stock(version).having(*words).time(f"{seed}-use", folder, outcome.theirs, limit)
             if use == "write":
                 _empty(folder)

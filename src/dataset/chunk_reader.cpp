@@ -18,8 +18,6 @@ using Way = ReadJob::Way;
 constexpr std::uint64_t decode_factor = 8;
 /// Hits are copied on the spot, under the cache's lock, until they add up to this.
 constexpr std::uint64_t most_copied_at_once = 128 * kib;
-/// Shorter runs cost the kernel more to scatter than they cost us.
-constexpr std::uint64_t shortest_direct_run = 1 * kib;
 constexpr std::uint64_t least_read_ahead = 2 * mib;
 
 /// Decides, under the cache's lock, how each part of a read is served.

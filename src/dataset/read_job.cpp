@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/arithmetic.hpp"
 #include "base/process.hpp"
 #include "dataset/transfer.hpp"
 
@@ -82,18 +83,29 @@ class JobRunner {
 
   void read_runs(const ReadJob& job) {
     const std::size_t size = store_.element_size();
+    const bool is_lone = job.part.is_one_run();
     job.part.for_each_run([&](std::uint64_t stored, std::uint64_t memory, std::uint64_t length) {
       const Address address = job.record.extent.address + stored * size;
-      if (out_.conversion.is_copy()) return queue(address, {memory_at(memory), length * size});
-      fetched_range_ = {0, 0};
+      if (out_.conversion.is_copy() && (is_lone || length * size >= shortest_direct_run)) {
+        return queue(address, {memory_at(memory), length * size});
+      }
       const std::uint64_t most = std::max<std::uint64_t>(largest_fetch / size, 1);
       for (std::uint64_t done = 0; done < length; done += most) {
         const Piece piece{0, memory + done, std::min(most, length - done), 0, 0};
-        copy_to_memory({.pieces = {&piece, 1}},
-                       store_.fetch({address + done * size, piece.length * size}, room_).data(), 0, out_.data,
-                       out_.conversion);
+        const Bytes bytes = fetch_with_neighbours({address + done * size, piece.length * size}, job.needed.end());
+        copy_to_memory({.pieces = {&piece, 1}}, bytes.data(), 0, out_.data, out_.conversion);
       }
     });
+  }
+
+  /// Sparse runs often come in clusters, and the rest of a page costs next to nothing.
+  Bytes fetch_with_neighbours(Extent needed, Address limit) {
+    if (!fetched_range_.contains(needed)) {
+      const Address end = std::max(needed.end(), std::min(round_up(needed.end(), call_cost), limit));
+      fetched_range_ = {needed.address, end - needed.address};
+      fetched_ = store_.fetch(fetched_range_, room_);
+    }
+    return fetched_.subspan(needed.address - fetched_range_.address, needed.size);
   }
 
   void queue(Address address, MutableBytes into) {
