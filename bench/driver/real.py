@@ -66,7 +66,7 @@ ROWS = (
 # Each of Pentad's contestants, and the peer that it is compared with.
 PEER_OF = {"C++": "libhdf5", "One thread": "libhdf5", "C API": "libhdf5", "Python": "h5py", "Run": "h5py"}
 LEGEND = (
-    "Best times in milliseconds, and ratios to libhdf5, or to h5py for Python and Run, which is h5py under `pentad run`.\n"
+    "Best times in milliseconds, and ratios to libhdf5, or for Python and Run (h5py under `pentad run`) to h5py.\n"
     "A peer marked > was stopped at the limit. Tuned is libhdf5 2.2 with a cache of 1 GiB. Peak and File are those of\n"
     "Pentad and libhdf5. Edits run with PENTAD_DURABILITY=process."
 )

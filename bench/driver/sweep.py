@@ -13,7 +13,7 @@ from .programs import BenchError, Result
 from .report import number, table
 from .sides import Side, c_api, reference, stock
 
-# libhdf5 is stopped once it has taken this many times as long as Pentad, and has had time to start and load its plugins.
+# libhdf5 is stopped once it has taken this many times as long as Pentad, and has had time to load its plugins.
 PATIENCE = 10
 START_MS = 50
 # A draw that seems slower than this is measured again, and is a miss if it stays so.
