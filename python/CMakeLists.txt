@@ -25,3 +25,8 @@ set_target_properties(pentad_python PROPERTIES
 # nanobind needs a newer robin-map than Debian 12's, so it gets the copy that it ships, under a namespace of its own.
 target_include_directories(nanobind-static SYSTEM PRIVATE ${NB_DIR}/ext/robin_map/include)
 target_compile_definitions(nanobind-static PRIVATE tsl=nanobind_tsl)
+
+# So that xarray finds the engine in BUILD/python too.
+set(metadata ${CMAKE_CURRENT_BINARY_DIR}/pentad.dist-info)
+file(WRITE ${metadata}/METADATA "Metadata-Version: 2.1\nName: pentad\nVersion: ${PROJECT_VERSION}\n")
+file(WRITE ${metadata}/entry_points.txt "[xarray.backends]\npentad = pentad.xarray:PentadBackend\n")

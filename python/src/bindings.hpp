@@ -8,5 +8,6 @@ namespace pentad::python {
 void bind_errors(nb::module_& module);
 void bind_references(nb::module_& module);
 void bind_dtypes(nb::module_& module);
+void bind_netcdf(nb::module_& module);
 
 }  // namespace pentad::python

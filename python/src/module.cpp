@@ -11,4 +11,5 @@ NB_MODULE(_core, module) {
   bind_errors(module);
   bind_references(module);
   bind_dtypes(module);
+  bind_netcdf(module);
 }
