@@ -1,6 +1,8 @@
 # Finds everything before it complains, so that one message names all that is missing.
+set(required_packages)
 set(missing_packages)
 macro(pentad_require found debian_package)
+  list(APPEND required_packages ${debian_package})
   if(NOT ${found})
     list(APPEND missing_packages ${debian_package})
   endif()
@@ -36,7 +38,7 @@ endif()
 if(PENTAD_BUILD_TESTS)
   pentad_require_package(GTest libgtest-dev)
 endif()
-if(SKBUILD)
+if(PENTAD_BUILD_PYTHON)
   pentad_require_package(Python python3-dev COMPONENTS Interpreter Development.Module)
 endif()
 
