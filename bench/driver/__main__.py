@@ -8,7 +8,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from . import netcdf
+from . import netcdf, python
 from .features import compare_features
 from .measure import Line, measure, modes, reference_writer
 from .peers import BUILD, PENTAD
@@ -29,7 +29,7 @@ def parse_arguments() -> argparse.Namespace:
         description="Measures Pentad beside libhdf5 and rust-hdf5, which it installs with micromamba and cargo.",
         epilog="The peers go to build/peers, or to the folder $PENTAD_BENCH_PEERS.",
     )
-    parser.add_argument("set", choices=[*SETS, "features"], help="or netcdf, which has options of its own")
+    parser.add_argument("set", choices=[*SETS, "python", "features"], help="or netcdf, which has options of its own")
     parser.add_argument("--check", action="store_true", help="exit with status 1 if a target is missed")
     parser.add_argument("--rows", metavar="A,B", help="run only these rows")
     parser.add_argument("--reps", type=positive, metavar="N", help="repetitions in each process (default: by row)")
@@ -51,7 +51,9 @@ def parse_arguments() -> argparse.Namespace:
         arguments.rows = arguments.rows.split(",") if arguments.rows else []
         return arguments
 
-    rows = {row.name: row for row in SETS[arguments.set].rows}
+    if arguments.set == "python" and arguments.profile is not None:
+        parser.error("--profile is for the C++ sets; `python -m python_side` runs one Python row")
+    rows = {row.name: row for row in (python.ROWS if arguments.set == "python" else SETS[arguments.set].rows)}
     names = list(dict.fromkeys(arguments.rows.split(",") if arguments.rows else rows))
     if unknown := [name for name in names if name not in rows]:
         parser.error(f"no row {', '.join(unknown)}; choose from {', '.join(rows)}")
@@ -77,6 +79,10 @@ def main() -> int:
     if arguments.set == "features":
         with tempfile.TemporaryDirectory(prefix="pentad-bench-", dir=arguments.dir) as folder:
             met = compare_features(Path(folder), arguments.rows, arguments.markdown)
+        return 1 if arguments.check and not met else 0
+
+    if arguments.set == "python":
+        met = python.compare(arguments.rows, arguments.dir, arguments.reps, arguments.rounds, arguments.markdown)
         return 1 if arguments.check and not met else 0
 
     lines: list[Line] = []
