@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(pentad_commands STATIC ${sources})
 target_include_directories(pentad_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(pentad_commands PUBLIC pentad_netcdf)
+target_link_libraries(pentad_commands PUBLIC pentad_many)
 
 add_executable(pentad_cli main.cpp)
 target_compile_definitions(pentad_cli PRIVATE PENTAD_VERSION="${PROJECT_VERSION}")

@@ -63,7 +63,7 @@ void write(const Excerpt& excerpt, const std::string& owner_file, References ref
 
 void cat(const CatOptions& options) {
   const Format format = choose_format(options);
-  const Subscript subscript(options.slice);
+  const Subscript subscript = parse_slice_option(options.slice);
   if (const auto file = open_as_netcdf(options.file, options.hdf5)) {
     return with_netcdf_array(*file, options.path, options.attribute,
                              [&](const Readable& source, const Shape& shape, const Shape& chunks) {

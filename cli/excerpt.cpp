@@ -4,6 +4,8 @@
 #include <span>
 
 #include "element.hpp"
+#include "failure.hpp"
+#include "model/held_size.hpp"
 
 namespace pentad::cli {
 namespace {
@@ -68,24 +70,13 @@ class Cutter {
   }
 
   Selection select(std::size_t cut_axis, std::uint64_t rows) const {
-    const auto count = [&](std::size_t axis) {
-      return axis < cut_axis ? 1 : axis == cut_axis ? rows : strides_[axis].count;
-    };
-    std::vector<Slice> slices;
-    for (std::size_t axis = 0; axis < strides_.size(); ++axis) {
-      const Stride& stride = strides_[axis];
-      const std::uint64_t first = stride.index(position_[axis]);
-      const std::uint64_t last = stride.index(position_[axis] + count(axis) - 1);
-      slices.push_back(stride.descends ? all : Slice(first, last + 1, stride.step));
+    std::vector<Stride> box(strides_.begin(), strides_.end());
+    for (std::size_t axis = 0; axis < box.size(); ++axis) {
+      box[axis].first = strides_[axis].index(position_[axis]);
+      box[axis].keeps_axis = true;
+      if (axis <= cut_axis) box[axis].count = axis < cut_axis ? 1 : rows;
     }
-    Selection selection(slices);
-    for (std::size_t axis = 0; axis < strides_.size(); ++axis) {
-      if (!strides_[axis].descends) continue;
-      std::vector<std::uint64_t> indices(count(axis));
-      for (std::size_t i = 0; i < indices.size(); ++i) indices[i] = strides_[axis].index(position_[axis] + i);
-      selection = selection.along(axis, std::move(indices));
-    }
-    return selection;
+    return selection_of(box);
   }
 
   std::span<const Stride> strides_;
@@ -94,25 +85,15 @@ class Cutter {
   bool is_done_ = false;
 };
 
-/// The bytes that native `elements` point to.
-std::size_t held_size(const Datatype& type, Bytes elements) {
-  if (type.is_plain()) return 0;
-  if (const auto* array = type.as<ArrayType>()) return held_size(array->element, elements);
-  std::size_t size = 0;
-  for (; !elements.empty(); elements = elements.subspan(type.size())) {
-    if (const auto* sequence = type.as<SequenceType>()) {
-      const Bytes held = sequence_at(*sequence, elements.data());
-      size += held.size() + held_size(sequence->element, held);
-    } else if (const auto* compound = type.as<CompoundType>()) {
-      for (const Member& member : compound->members) {
-        size += held_size(member.type, elements.subspan(member.offset, member.type.size()));
-      }
-    }
-  }
-  return size;
-}
-
 }  // namespace
+
+Subscript parse_slice_option(std::string_view text) {
+  try {
+    return Subscript(text);
+  } catch (const Error& error) {
+    throw UsageError(fmt::format("--slice: {}", error.what()));
+  }
+}
 
 Excerpt::Excerpt(const Dataset& source, const Subscript& subscript)
     : Excerpt(source, subscript.resolve(source.shape()), source.chunks(), source.is_null()) {}

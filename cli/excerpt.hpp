@@ -4,10 +4,13 @@
 #include <functional>
 #include <vector>
 
+#include "model/subscript.hpp"
 #include "pentad/dataset.hpp"
-#include "subscript.hpp"
 
 namespace pentad::cli {
+
+/// Throws `UsageError` if the text is malformed.
+Subscript parse_slice_option(std::string_view text);
 
 /// What a subscript takes from a dataset or an attribute, to be read in row-major order a piece at a time, so that
 /// memory stays bounded. It refers to its source.

@@ -11,6 +11,7 @@
 #include "failure.hpp"
 #include "ls.hpp"
 #include "run.hpp"
+#include "stack.hpp"
 
 namespace pentad::cli {
 namespace {
@@ -92,6 +93,19 @@ void add_copy(CLI::App& app) {
   command.add_flag("--hdf5", arguments.hdf5, hdf5_help);
 }
 
+void add_stack(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("stack", "Join one dataset from each of many files into one array");
+  StackArguments& arguments = bind(command, stack);
+  command.add_option("PATH", arguments.path, "The dataset or variable to take")->required();
+  command.add_option("FILES", arguments.files, "Files, folders, quoted globs, and lists: NAME.txt, @NAME or -")
+      ->required();
+  command.add_option("-o,--output", arguments.output, "The .h5 or .npy file to write")->type_name("FILE")->required();
+  command.add_option("-s,--slice", arguments.slice, "The part to take, as in NumPy: 0:10,::2")->type_name("SLICE");
+  command.add_flag("--concatenate", arguments.concatenate, "Join along the first axis, and not along a new one");
+  command.add_flag("--skip-bad", arguments.skip_bad, "Report and leave out files that are bad or do not match");
+  command.add_flag("--force", arguments.force, "Replace the output if it exists");
+}
+
 /// Returns how many arguments are for the parser. The command of `pentad run` is kept from it, because it would take
 /// some of that command's arguments for its own.
 int add_run(CLI::App& app, int argc, char** argv) {
@@ -121,6 +135,7 @@ int run(int argc, char** argv) {
   add_cat(app);
   add_check(app);
   add_copy(app);
+  add_stack(app);
   const int own_arguments = add_run(app, argc, argv);
   try {
     app.parse(own_arguments, argv);

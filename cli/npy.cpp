@@ -1,3 +1,5 @@
+#include "npy.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,39 +13,35 @@
 // The array has the dtype that h5py would give it. The engine converts the elements to that layout as it reads them.
 
 namespace pentad::cli {
+
+NpyLayout::Widths::Widths(const Datatype& type) {
+  Shape axes;
+  const Datatype element = unfold_arrays(type, axes);
+  if (const auto* compound = element.as<CompoundType>()) {
+    for (const Member& member : compound->members) members.emplace_back(member.type);
+  }
+}
+
+void NpyLayout::Widths::measure(const Datatype& native, Bytes elements) {
+  if (native.is_plain()) return;
+  if (const auto* array = native.as<ArrayType>()) {
+    measure(array->element, elements);
+    return;
+  }
+  for (; !elements.empty(); elements = elements.subspan(native.size())) {
+    if (const auto* sequence = native.as<SequenceType>()) {
+      longest = std::max(longest, sequence_at(*sequence, elements.data()).size());
+    }
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      const Member& member = native.as<CompoundType>()->members[i];
+      members[i].measure(member.type, elements.subspan(member.offset, member.type.size()));
+    }
+  }
+}
+
 namespace {
 
-/// The longest value of each variable-length string in a type, in the form of that type.
-struct Widths {
-  explicit Widths(const Datatype& type) {
-    Shape axes;
-    const Datatype element = unfold_arrays(type, axes);
-    if (const auto* compound = element.as<CompoundType>()) {
-      for (const Member& member : compound->members) members.emplace_back(member.type);
-    }
-  }
-
-  void measure(const Datatype& native, Bytes elements) {
-    if (native.is_plain()) return;
-    if (const auto* array = native.as<ArrayType>()) {
-      measure(array->element, elements);
-      return;
-    }
-    for (; !elements.empty(); elements = elements.subspan(native.size())) {
-      if (const auto* sequence = native.as<SequenceType>()) {
-        longest = std::max(longest, sequence_at(*sequence, elements.data()).size());
-      }
-      for (std::size_t i = 0; i < members.size(); ++i) {
-        const Member& member = native.as<CompoundType>()->members[i];
-        members[i].measure(member.type, elements.subspan(member.offset, member.type.size()));
-      }
-    }
-  }
-
-  /// NumPy has no strings of size zero.
-  std::size_t longest = 1;
-  std::vector<Widths> members;
-};
+using Widths = NpyLayout::Widths;
 
 struct Dtype {
   Datatype layout;
@@ -52,7 +50,7 @@ struct Dtype {
 };
 
 [[noreturn]] void refuse(const Datatype& type, std::string_view reason) {
-  fail(Errc::unsupported, "a .npy file cannot hold {}{}; use JSON instead", to_string(type), reason);
+  fail(Errc::unsupported, "a .npy file cannot hold {}{}", to_string(type), reason);
 }
 
 ByteOrder numpy_order(const Bits& bits) { return bits.order == ByteOrder::big ? ByteOrder::big : ByteOrder::little; }
@@ -172,10 +170,31 @@ Dtype dtype_of(const Datatype& stored, const Widths& widths) {
   }
 }
 
+NpyLayout layout_for(const Excerpt& excerpt) {
+  try {
+    if (excerpt.is_null()) fail(Errc::unsupported, "a .npy file cannot hold a null dataspace");
+    return NpyLayout(excerpt.type());
+  } catch (const Error& error) {
+    fail(error.code(), "{}; use JSON instead", error.what());
+  }
+}
+
+}  // namespace
+
+NpyLayout::NpyLayout(const Datatype& stored) : stored_(stored), native_(stored.native()), widths_(stored) {
+  dtype_of(stored_, widths_);
+}
+
+Datatype NpyLayout::type() const { return dtype_of(stored_, widths_).layout; }
+
 /// Version 1 is the one that every reader knows. Version 3 allows UTF-8, and headers beyond 64 KiB.
-std::string header(const std::string& descr, const Shape& shape) {
+std::string NpyLayout::header(Shape shape) const {
   constexpr std::size_t alignment = 64;
-  std::string fields = fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': {}, }}", descr, tuple(shape));
+  constexpr std::size_t most_digits = 20;
+  unfold_arrays(stored_, shape);
+  std::string fields = fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': {}, }}",
+                                   dtype_of(stored_, widths_).descr, tuple(shape));
+  if (!shape.empty()) fields.append(most_digits - fmt::formatted_size("{}", shape[0]), ' ');
   const bool is_basic = count_characters(fields) == fields.size() && fields.size() + alignment <= 0xffff;
   std::string start = std::string("\x93NUMPY") + (is_basic ? '\1' : '\3') + '\0';
   const std::size_t length_size = is_basic ? 2 : 4;
@@ -184,22 +203,11 @@ std::string header(const std::string& descr, const Shape& shape) {
   return start + fields;
 }
 
-}  // namespace
-
 void write_npy(const Excerpt& excerpt, Output& output) {
-  if (excerpt.is_null()) fail(Errc::unsupported, "a .npy file cannot hold a null dataspace; use JSON instead");
-  const Datatype& stored = excerpt.type();
-  Widths widths(stored);
-  // This refuses what it must before anything is read.
-  Dtype dtype = dtype_of(stored, widths);
-  if (!stored.is_plain()) {
-    excerpt.read_native([&, native = stored.native()](Bytes elements) { widths.measure(native, elements); });
-    dtype = dtype_of(stored, widths);
-  }
-  Shape shape = excerpt.shape();
-  unfold_arrays(stored, shape);
-  output.text() += header(dtype.descr, shape);
-  excerpt.read_as(dtype.layout, [&](Bytes elements) { output.write(as_text(elements)); });
+  NpyLayout layout = layout_for(excerpt);
+  if (!excerpt.type().is_plain()) excerpt.read_native([&](Bytes elements) { layout.measure(elements); });
+  output.text() += layout.header(excerpt.shape());
+  excerpt.read_as(layout.type(), [&](Bytes elements) { output.write(as_text(elements)); });
 }
 
 }  // namespace pentad::cli

@@ -1,10 +1,11 @@
 #include "output.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -20,20 +21,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::atomic<const char*> remove_when_interrupted;
+std::array<std::atomic<const char*>, 2> remove_when_interrupted;
 
 void remove_and_stop(int signal) {
-  if (const char* path = remove_when_interrupted) ::unlink(path);
+  for (const char* path : remove_when_interrupted) {
+    if (path != nullptr) ::unlink(path);
+  }
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
 
-void watch_for_interrupts(const char* temporary) {
-  remove_when_interrupted = temporary;
+std::atomic<const char*>& watch_for_interrupts(const char* temporary) {
+  std::atomic<const char*>& watch = remove_when_interrupted[remove_when_interrupted[0] == nullptr ? 0 : 1];
+  watch = temporary;
   for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
     // Under nohup, a signal that was ignored has to stay so.
     if (std::signal(signal, remove_and_stop) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
+  return watch;
 }
 
 [[noreturn]] void refuse_write(std::string_view name, int code = errno) {
@@ -60,10 +65,10 @@ PendingFile::PendingFile(const fs::path& path, std::span<const fs::path> inputs,
   struct stat old{};
   const bool exists = ::stat(destination_.c_str(), &old) == 0;
   const mode_t mode = exists ? old.st_mode & 0777 : 0666;
-  watch_for_interrupts(temporary_.c_str());
+  watch_ = &watch_for_interrupts(temporary_.c_str());
   descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (descriptor_ < 0) {
-    remove_when_interrupted = nullptr;
+    *watch_ = nullptr;
     refuse_write(name_);
   }
   if (!exists) return;
@@ -74,8 +79,8 @@ PendingFile::PendingFile(const fs::path& path, std::span<const fs::path> inputs,
 
 PendingFile::~PendingFile() {
   if (descriptor_ >= 0) ::close(descriptor_);
-  if (remove_when_interrupted != nullptr) ::unlink(temporary_.c_str());
-  remove_when_interrupted = nullptr;
+  if (*watch_ != nullptr) ::unlink(temporary_.c_str());
+  *watch_ = nullptr;
 }
 
 void PendingFile::check_destination() const {
@@ -84,6 +89,16 @@ void PendingFile::check_destination() const {
   if (!fs::exists(status)) return;
   if (!fs::is_regular_file(status)) fail(Errc::invalid_argument, "{}: the output is not a regular file", name_);
   if (!replace_) fail(Errc::already_exists, "{}: the file exists; pass --force to replace it", name_);
+}
+
+void PendingFile::naming(const std::function<void()>& write) const {
+  try {
+    write();
+  } catch (const Error& error) {
+    const std::string_view message = error.what();
+    if (!message.starts_with(temporary_.native())) throw;
+    fail(error.code(), "{}{}", name_, message.substr(temporary_.native().size()));
+  }
 }
 
 void PendingFile::sync() {
@@ -96,12 +111,32 @@ void PendingFile::commit() {
   if (::close(std::exchange(descriptor_, -1)) != 0) refuse_write(name_);
   check_destination();
   if (std::rename(temporary_.c_str(), destination_.c_str()) != 0) refuse_write(name_);
-  remove_when_interrupted = nullptr;
+  *watch_ = nullptr;
   if (!is_synced_) return;
   // The file is in place whether or not its folder can be synced.
   const fs::path folder = destination_.parent_path() / ".";
   descriptor_ = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   ::fsync(descriptor_);
+}
+
+OldOutput::OldOutput(std::string name)
+    : name_(std::move(name)), descriptor_(::open(name_.c_str(), O_RDWR | O_CLOEXEC)) {
+  if (descriptor_ < 0 && errno != ENOENT) {
+    fail(Errc::permission, "{}: cannot write: {}", name_, std::generic_category().message(errno));
+  }
+}
+
+OldOutput::~OldOutput() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+void OldOutput::share() const { take_lock(LOCK_SH); }
+void OldOutput::lock() const { take_lock(LOCK_EX); }
+
+void OldOutput::take_lock(int kind) const {
+  if (::flock(descriptor_, kind | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    fail(Errc::locked, "{}: the file is locked: another program has it open", name_);
+  }
 }
 
 Output::Output() : Output(STDOUT_FILENO, "standard output") {}
@@ -120,6 +155,12 @@ void Output::flush() {
 
 void Output::write(std::string_view bytes) {
   flush();
+  send(bytes);
+}
+
+void Output::rewrite_start(std::string_view bytes) {
+  flush();
+  if (::lseek(descriptor_, 0, SEEK_SET) != 0) refuse_write(name_);
   send(bytes);
 }
 

@@ -7,7 +7,7 @@ add_library(pentad::pentad ALIAS pentad)
 target_compile_features(pentad PUBLIC cxx_std_20)
 target_include_directories(pentad INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 # The top layer brings the dependencies of all of them.
-target_link_libraries(pentad PRIVATE pentad_netcdf)
+target_link_libraries(pentad PRIVATE pentad_many)
 
 set(exports ${CMAKE_CURRENT_LIST_DIR}/pentad.map)
 target_link_options(pentad PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic-functions)

@@ -17,3 +17,5 @@ target_compile_definitions(pentad_netcdf PRIVATE PENTAD_VERSION="${PROJECT_VERSI
 set_target_properties(pentad_jld pentad_netcdf PROPERTIES UNITY_BUILD ${PENTAD_BATCH_SOURCES} UNITY_BUILD_BATCH_SIZE 10)
 target_compile_options(pentad_jld PRIVATE $<$<CONFIG:Release>:-O2>)
 target_compile_options(pentad_netcdf PRIVATE $<$<CONFIG:Release>:-O2>)
+pentad_layer(many)
+set_target_properties(pentad_many PROPERTIES UNITY_BUILD ${PENTAD_BATCH_SOURCES})

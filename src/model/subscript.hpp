@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
+#include "pentad/selection.hpp"
 #include "pentad/shape.hpp"
 
-namespace pentad::cli {
+namespace pentad {
 
 /// The indices that a subscript takes from one axis.
 struct Stride {
@@ -22,14 +24,19 @@ struct Stride {
   }
 };
 
+/// An axis that descends is selected by listing its indices.
+Selection selection_of(std::span<const Stride> strides);
+
 /// What NumPy takes between brackets: indices, slices and one `...`.
 class Subscript {
  public:
-  /// Throws `UsageError` if the text is malformed. Empty text selects everything.
+  /// Throws `Errc::invalid_argument` if the text is malformed. Empty text selects everything.
   explicit Subscript(std::string_view text);
 
   /// One stride for each axis. Throws `Errc::out_of_range` for an index outside its axis, or for too many indices.
   std::vector<Stride> resolve(const Shape& shape) const;
+  /// The same as one selection.
+  Selection select(const Shape& shape) const;
 
  private:
   /// Holds any extent with either sign.
@@ -50,4 +57,4 @@ class Subscript {
   std::optional<std::size_t> ellipsis_;
 };
 
-}  // namespace pentad::cli
+}  // namespace pentad

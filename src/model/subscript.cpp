@@ -1,13 +1,13 @@
-#include "subscript.hpp"
+#include "model/subscript.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 
-#include "failure.hpp"
+#include "base/fail.hpp"
 
-namespace pentad::cli {
+namespace pentad {
 namespace {
 
 std::string_view trimmed(std::string_view text) {
@@ -25,7 +25,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
-[[noreturn]] void refuse(std::string_view reason) { throw UsageError(fmt::format("--slice: {}", reason)); }
+[[noreturn]] void refuse(std::string_view reason) { fail(Errc::invalid_argument, "{}", reason); }
 
 std::optional<__int128> parse_number(std::string_view text) {
   if (text.empty()) return std::nullopt;
@@ -109,4 +109,29 @@ std::vector<Stride> Subscript::resolve(const Shape& shape) const {
   return strides;
 }
 
-}  // namespace pentad::cli
+Selection Subscript::select(const Shape& shape) const {
+  return terms_.empty() ? Selection() : selection_of(resolve(shape));
+}
+
+Selection selection_of(std::span<const Stride> strides) {
+  SmallVector<Slice, 4> slices;
+  for (const Stride& stride : strides) {
+    if (!stride.keeps_axis) {
+      slices.push_back(stride.first);
+    } else if (stride.count == 0 || stride.descends) {
+      slices.push_back({0, 0});
+    } else {
+      slices.push_back({stride.first, stride.index(stride.count - 1) + 1, stride.step});
+    }
+  }
+  Selection selection(slices);
+  for (std::size_t axis = 0; axis < strides.size(); ++axis) {
+    if (!strides[axis].descends) continue;
+    std::vector<std::uint64_t> indices(strides[axis].count);
+    for (std::size_t i = 0; i < indices.size(); ++i) indices[i] = strides[axis].index(i);
+    selection = selection.along(axis, std::move(indices));
+  }
+  return selection;
+}
+
+}  // namespace pentad

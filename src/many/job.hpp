@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <exception>
+#include <string>
+#include <utility>
+
+#include "base/function_ref.hpp"
+#include "pentad/many.hpp"
+
+namespace pentad {
+
+/// What all threads of one call or reader share.
+struct ManyJob {
+  /// Makes sure that an error from `action` names the file, and gives it one if memory runs out.
+  void naming(std::size_t index, FunctionRef<void()> action) const;
+  /// Passes a file's failure to `on_bad_file`, or else throws it.
+  void report(std::size_t index, const std::exception_ptr& failure) const;
+
+  Paths paths;
+  std::string name;
+  ManyOptions options;
+  /// Whether the latest file was classic netCDF, which would fail to open as HDF5.
+  mutable std::atomic<bool> expects_classic = false;
+};
+
+/// The shape and type that arrays must have to be joined.
+class Pattern {
+ public:
+  /// From the first array. Throws if that cannot be joined in this way at all.
+  Pattern(Join join, std::string_view first_path, Datatype type, Shape shape);
+
+  const Datatype& type() const noexcept { return type_; }
+  /// Without the axis along which arrays are joined.
+  const Shape& row() const noexcept { return row_; }
+
+  /// The rows that an array adds. Throws if it does not match.
+  std::uint64_t rows_of(const Datatype& type, const Shape& shape) const;
+
+ private:
+  Join join_;
+  std::string_view first_path_;
+  Datatype type_;
+  Shape shape_;
+  Shape row_;
+};
+
+}  // namespace pentad
