@@ -23,6 +23,9 @@ constexpr const char* auditor_name = "libpentad_run.so";
 // much of it (jemalloc takes 2.6 KiB) no longer fit. The room comes out of each thread's stack, so ask for little.
 constexpr const char* static_tls_room = "glibc.rtld.optional_static_tls=8192";
 
+// h5py's wheels warn about any version but the one that they were built for, although the soname settles the ABI.
+constexpr const char* h5py_version_filter = "ignore:h5py is running against HDF5";
+
 std::string find_auditor() {
   const fs::path bin = fs::read_symlink("/proc/self/exe").parent_path();
   const fs::path installed = (bin / PENTAD_BIN_TO_LIB / "pentad" / auditor_name).lexically_normal();
@@ -45,11 +48,11 @@ void check_loadable(const std::string& auditor) {
 }
 
 /// Puts `entry` first in the list that `variable` holds, and drops the entries that it supersedes.
-void prepend(const char* variable, std::string entry, const auto& is_superseded) {
+void prepend(const char* variable, std::string entry, const auto& is_superseded, char separator = ':') {
   const char* const old = std::getenv(variable);
   std::istringstream others(old != nullptr ? old : "");
-  for (std::string other; std::getline(others, other, ':');) {
-    if (!other.empty() && !is_superseded(other)) entry += ':' + other;
+  for (std::string other; std::getline(others, other, separator);) {
+    if (!other.empty() && !is_superseded(other)) entry += separator + other;
   }
   if (setenv(variable, entry.c_str(), 1) != 0) throw std::bad_alloc();
 }
@@ -63,6 +66,9 @@ void run_command(std::vector<std::string> command) {
   prepend("LD_AUDIT", auditor, [](const fs::path& other) { return other.filename() == auditor_name; });
   // The last setting of a tunable wins, so the user's own still holds.
   prepend("GLIBC_TUNABLES", static_tls_room, [](const std::string& other) { return other == static_tls_room; });
+  prepend(
+      "PYTHONWARNINGS", h5py_version_filter, [](const std::string& other) { return other == h5py_version_filter; },
+      ',');
 
   std::vector<char*> arguments(command.size() + 1);
   for (std::size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();

@@ -110,6 +110,12 @@ def test_swaps_in_children(pentad, tmp_path, stock):
     assert_prints(pentad("sh", "-c", 'cd / && "$0" | cat', program(tmp_path, stock)), "pentad 320")
 
 
+def test_silences_only_h5pys_version_warning(python):
+    script = "from warnings import warn; warn('h5py is running against HDF5 2.2.0'); warn('mine'); warn('other')"
+    result = python(script, PYTHONWARNINGS="ignore:mine")
+    assert [line for line in result.stderr.splitlines() if "UserWarning" in line] == ["<string>:3: UserWarning: other"]
+
+
 def test_wheels_share_one_engine_per_abi(python, tmp_path):
     names = ["libhdf5-1a2b3c4d.so.320.0.0", "libhdf5-00ff00ff-12345678.so.320.2.0", "libhdf5-1a2b3c4d.so.310.5.1"]
     modules = [library(tmp_path / f"m{i}.so", "", core(tmp_path / f"libs{i}" / name)) for i, name in enumerate(names)]
