@@ -21,6 +21,8 @@ Value load(const Object& object);
 
 /// Loads all variables, as a dictionary. What cannot be loaded is `Kind::unsupported`.
 Value load(const std::filesystem::path& file);
+/// The same for a group, or for one variable.
+Value load_all(const Object& object);
 
 /// For arrays of more than 8 KiB.
 enum class Compression : std::uint8_t {

@@ -9,5 +9,6 @@ void bind_errors(nb::module_& module);
 void bind_references(nb::module_& module);
 void bind_dtypes(nb::module_& module);
 void bind_netcdf(nb::module_& module);
+void bind_jld(nb::module_& module);
 
 }  // namespace pentad::python

@@ -12,4 +12,5 @@ NB_MODULE(_core, module) {
   bind_references(module);
   bind_dtypes(module);
   bind_netcdf(module);
+  bind_jld(module);
 }

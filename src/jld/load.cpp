@@ -219,9 +219,7 @@ class Loader {
 Value load(const Object& object) { return Loader(object, false).run(); }
 Value load(const std::filesystem::path& file, std::string_view name) { return load(File(file).object(name)); }
 
-Value load(const std::filesystem::path& file) {
-  const File root(file);
-  return Loader(root, true).run();
-}
+Value load_all(const Object& object) { return Loader(object, true).run(); }
+Value load(const std::filesystem::path& file) { return load_all(File(file)); }
 
 }  // namespace pentad::jld

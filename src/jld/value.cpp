@@ -44,6 +44,7 @@ const Node& nothing() noexcept {
 
 Value::Value() noexcept : Value(nothing().borrowed()) {}
 Value::Value(std::string text) : node_(std::make_shared<Node>(basic_form(Kind::string), std::move(text))) {}
+Value Value::undefined() { return Value(std::make_shared<Node>(basic_form(Kind::undefined))); }
 Value Value::symbol(std::string name) {
   return Value(std::make_shared<Node>(basic_form(Kind::symbol), std::move(name)));
 }

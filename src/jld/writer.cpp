@@ -155,6 +155,7 @@ Dataset Writer::store_fields(const Group& group, std::string_view name, const No
   zero_bytes({bytes, type.size()});
   for (std::size_t i = 0; i < node.items.size(); ++i) {
     const Node& item = Node::of(node.items[i]);
+    if (item.kind == Kind::undefined) fail(Errc::invalid_argument, "an element of a tuple is undefined");
     std::byte* place = bytes + type.as<CompoundType>()->members[i].offset;
     if (is_inline(item.kind)) {
       place_inline(item, place);

@@ -1,4 +1,4 @@
-// What only the C++ API has. tests/python/test_jld.py has the files of the real JLD.jl, and checks ours with h5py.
+// What only the C++ API has. test_jld.py has the files of the real JLD.jl, and checks ours with h5py.
 
 #include "pentad/jld.hpp"
 

@@ -88,6 +88,7 @@ class Value {
   Value(std::string text);
   Value(const char* text) : Value(std::string(text)) {}
 
+  static Value undefined();
   static Value number(const Datatype& type, const void* value);
   static Value symbol(std::string name);
   /// Refers to the numbers without copying them.
