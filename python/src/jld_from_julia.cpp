@@ -4,7 +4,6 @@
 #include "arrays.hpp"
 #include "errors.hpp"
 #include "jld_values.hpp"
-#include "model/type_forms.hpp"
 #include "numpy.hpp"
 
 namespace pentad::python {
@@ -96,7 +95,7 @@ nb::object number_from(const Value& value) {
     return nb::handle(reinterpret_cast<PyObject*>(&PyLong_Type))
         .attr("from_bytes")(nb::bytes(bytes, number.type.size()), "little", nb::arg("signed") = integer->is_signed);
   }
-  const Datatype part = complex_form(number.type).value().part;
+  const Datatype part = number.type.as<CompoundType>()->members[0].type;
   const Value real = Value::number(part, bytes);
   const Value imaginary = Value::number(part, bytes + part.size());
   const auto is_exact = [&](const Value& x) { return part.as<FloatType>() || std::abs(x.as<double>()) < 0x1p53; };

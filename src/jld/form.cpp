@@ -98,6 +98,9 @@ FormPtr unsupported_form(std::string_view name) { return make_form({.name = std:
 
 FormPtr number_form(const Datatype& type) {
   if (FormPtr real = real_form(type)) return real;
+  const auto* parts = type.as<CompoundType>();
+  if (parts != nullptr && parts->members.size() == 2 && type == Datatype::complex(parts->members[0].type))
+    return complex_of(real_form(parts->members[0].type));
   const std::optional<ComplexForm> complex = complex_form(type);
   if (!complex || complex->real_offset != 0 || type.size() != 2 * complex->part.size()) return nullptr;
   return complex_of(real_form(complex->part));
