@@ -13,7 +13,7 @@ endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(pentad_python NB_DOMAIN pentad NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP ${sources})
-target_link_libraries(pentad_python PRIVATE pentad_netcdf Python::NumPy)
+target_link_libraries(pentad_python PRIVATE pentad_many Python::NumPy)
 target_compile_definitions(pentad_python PRIVATE PENTAD_VERSION="${PROJECT_VERSION}")
 target_compile_options(pentad_python PRIVATE $<$<CONFIG:Release>:-O2>)
 # Nothing but the entry point is exported, so the module cannot collide with another library in the process.

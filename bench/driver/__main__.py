@@ -5,10 +5,11 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from . import netcdf, python
+from . import many, netcdf, python
 from .features import compare_features
 from .measure import Line, measure, modes, reference_writer
 from .peers import BUILD, PENTAD
@@ -23,13 +24,22 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def chosen_rows(parser: argparse.ArgumentParser, listed: str | None, rows: Collection[str]) -> list[str]:
+    names = list(dict.fromkeys(listed.split(",") if listed else rows))
+    if unknown := [name for name in names if name not in rows]:
+        parser.error(f"no row {', '.join(unknown)}; choose from {', '.join(rows)}")
+    return names
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="./dev bench",
         description="Measures Pentad beside libhdf5 and rust-hdf5, which it installs with micromamba and cargo.",
         epilog="The peers go to build/peers, or to the folder $PENTAD_BENCH_PEERS.",
     )
-    parser.add_argument("set", choices=[*SETS, "python", "features"], help="or netcdf, which has options of its own")
+    parser.add_argument(
+        "set", choices=[*SETS, "python", "many", "features"], help="or netcdf, which has options of its own"
+    )
     parser.add_argument("--check", action="store_true", help="exit with status 1 if a target is missed")
     parser.add_argument("--rows", metavar="A,B", help="run only these rows")
     parser.add_argument("--reps", type=positive, metavar="N", help="repetitions in each process (default: by row)")
@@ -51,13 +61,16 @@ def parse_arguments() -> argparse.Namespace:
         arguments.rows = arguments.rows.split(",") if arguments.rows else []
         return arguments
 
+    if arguments.set == "many":
+        if arguments.profile is not None or arguments.reps:
+            parser.error("--profile and --reps do not apply: each process of this set does its work once")
+        arguments.rows = chosen_rows(parser, arguments.rows, many.ROWS)
+        return arguments
+
     if arguments.set == "python" and arguments.profile is not None:
         parser.error("--profile is for the C++ sets; `python -m python_side` runs one Python row")
     rows = {row.name: row for row in (python.ROWS if arguments.set == "python" else SETS[arguments.set].rows)}
-    names = list(dict.fromkeys(arguments.rows.split(",") if arguments.rows else rows))
-    if unknown := [name for name in names if name not in rows]:
-        parser.error(f"no row {', '.join(unknown)}; choose from {', '.join(rows)}")
-    arguments.rows = [rows[name] for name in names]
+    arguments.rows = [rows[name] for name in chosen_rows(parser, arguments.rows, rows)]
     return arguments
 
 
@@ -76,9 +89,12 @@ def main() -> int:
     if sys.argv[1:2] == ["netcdf"]:
         return netcdf.main(sys.argv[2:])
     arguments = parse_arguments()
-    if arguments.set == "features":
+    if arguments.set in ("features", "many"):
         with tempfile.TemporaryDirectory(prefix="pentad-bench-", dir=arguments.dir) as folder:
-            met = compare_features(Path(folder), arguments.rows, arguments.markdown)
+            if arguments.set == "many":
+                met = many.compare(arguments.rows, Path(folder), arguments.rounds, arguments.markdown)
+            else:
+                met = compare_features(Path(folder), arguments.rows, arguments.markdown)
         return 1 if arguments.check and not met else 0
 
     if arguments.set == "python":
