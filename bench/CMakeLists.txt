@@ -13,6 +13,7 @@ target_compile_definitions(bench_floor PRIVATE _GNU_SOURCE)
 target_link_libraries(bench_floor PRIVATE bench_harness OpenMP::OpenMP_C)
 
 # Likewise, the driver links this with real/on_hdf5.cpp.
-add_library(bench_real_rows STATIC real/data.cpp real/job.cpp real/main.cpp real/real_use.cpp real/sweep.cpp)
+add_library(bench_real_rows STATIC real/data.cpp real/job.cpp real/main.cpp real/real_use.cpp real/scale.cpp
+  real/sweep.cpp)
 add_executable(bench_real real/on_pentad.cpp)
 target_link_libraries(bench_real PRIVATE bench_real_rows pentad::pentad PkgConfig::libdeflate)

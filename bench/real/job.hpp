@@ -79,6 +79,7 @@ Work writing(Writing plan);
 
 /// These return nothing if there is no such row.
 Work real_use_row(const std::string& name);
+Work scale_row(const std::string& name);
 Work sweep_row(const std::string& name, std::uint64_t largest);
 
 }  // namespace bench

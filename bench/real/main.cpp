@@ -82,6 +82,7 @@ int main(int argc, char** argv) try {
   const std::string& row = arguments[1];
   const std::set<std::string> words(arguments.begin() + 4, arguments.end());
   bench::Work work = bench::real_use_row(row);
+  if (!work) work = bench::scale_row(row);
   if (!work) work = bench::sweep_row(row, words.contains("small") ? 16 << 20 : 1 << 30);
   if (!work) throw std::runtime_error("there is no row " + row);
   const bench::Settings settings{arguments[2], words.contains("tuned"), 1ms * std::stol(arguments[3])};
