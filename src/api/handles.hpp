@@ -60,6 +60,11 @@ class Handles {
     CacheBudget::instance().relieve();
   }
 
+  /// `Dataset::view` for a type known only at run time, at any alignment.
+  static std::shared_ptr<const void> map(const Dataset& handle, Shape& shape) {
+    return handle.map(handle.type(), 1, shape);
+  }
+
   /// The stored form of a type for new elements in `file`.
   static ElementType element_for(FileState& file, const Datatype& type);
   /// The same from a named datatype, which gains a user. The caller holds the gate.

@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/interruption.hpp"
 #include "base/process.hpp"
 #include "base/threads.hpp"
 
@@ -29,6 +30,9 @@ struct TaskState {
   /// Does nothing if another thread got there first.
   void run() {
     if (!claim()) return;
+    // The work may be for another thread's call, which this thread's check must not end.
+    const auto carry_on = [] {};
+    const InterruptionScope uninterrupted(carry_on);
     try {
       work();
     } catch (...) {

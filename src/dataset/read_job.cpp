@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/arithmetic.hpp"
+#include "base/interruption.hpp"
 #include "base/process.hpp"
 #include "dataset/transfer.hpp"
 
@@ -159,7 +160,9 @@ void run_share(ChunkedArray& array, const Share& share, const PlainOutput& out) 
 void run_jobs(ChunkedArray& array, std::span<const ReadJob> jobs, const PlainOutput& out) {
   std::uint64_t total = 0;
   for (const ReadJob& job : jobs) total += job.cost;
-  if (total < smallest_shared_cost || thread_count() == 1 || !array.store->runs_on_any_thread()) {
+  check_interruption();
+  // One thread splits a read only so that a long one can be interrupted.
+  if (total < (thread_count() == 1 ? 8 * largest_share : smallest_shared_cost) || !array.store->runs_on_any_thread()) {
     return JobRunner(array, out).run(jobs);
   }
 
@@ -181,7 +184,10 @@ void run_jobs(ChunkedArray& array, std::span<const ReadJob> jobs, const PlainOut
       filled += job.cost;
     }
   }
-  parallel_for(shares.size(), [&](std::size_t index) { run_share(array, shares[index], out); });
+  parallel_for(shares.size(), [&](std::size_t index) {
+    check_interruption();
+    run_share(array, shares[index], out);
+  });
 }
 
 }  // namespace pentad

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/handles.hpp"
+#include "api/whereabouts.hpp"
 #include "datasets.hpp"
 
 namespace pentad::hdf5 {
@@ -61,15 +62,7 @@ herr_t H5Dget_space_status(hid_t id, H5D_space_status_t* status) {
 
 haddr_t H5Dget_offset(hid_t id) {
   haddr_t offset = HADDR_UNDEF;
-  api(inspect_dataset, [&] {
-    const auto handle = handle_of<DatasetHandle>(id);
-    const Dataset& dataset = handle->dataset;
-    if (dataset.layout() != Layout::contiguous || !dataset.external_segments().empty() || dataset.stored_size() == 0)
-      return;
-    Shape shape;
-    const Extent extent = Handles::call(dataset, [&] { return Handles::dataset(dataset).plain_extent(shape); });
-    offset = Handles::object(dataset).file().transaction.superblock().base + extent.address;
-  });
+  api(inspect_dataset, [&] { offset = data_offset(handle_of<DatasetHandle>(id)->dataset).value_or(HADDR_UNDEF); });
   return offset;
 }
 

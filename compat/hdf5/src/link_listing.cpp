@@ -1,7 +1,6 @@
 // Looking at links: by name, by position, and all in turn.
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "api/handles.hpp"
 #include "links.hpp"
@@ -94,34 +93,13 @@ herr_t iterate_links(const Object& group, const Ordering& ordering, hsize_t* ste
 }
 
 herr_t visit_links(const Object& group, const Ordering& ordering, LinkVisitor visit) {
-  struct Level {
-    std::string prefix;
-    std::shared_ptr<const std::vector<Link>> links;
-    std::size_t step = 0;
-  };
-  const std::shared_ptr<FileAccess>& access = Handles::location(group).access;
-  std::vector<Level> levels;
-  const auto enter = [&](Address address, std::string prefix) {
-    Handles::call(group, prefix, [&] {
-      const std::shared_ptr<StoredObject> object = access->file().open(address);
-      if (object->kind() == ObjectKind::group)
-        levels.push_back({prefix, static_cast<StoredGroup&>(*object).listing(ordering.order)});
-    });
-  };
-  std::unordered_set<Address> seen{group.address()};
-  for (enter(group.address(), ""); !levels.empty();) {
-    Level& level = levels.back();
-    if (level.step == level.links->size()) {
-      levels.pop_back();
-      continue;
-    }
-    const Link& link = (*level.links)[ordering.position(level.step++, level.links->size())];
-    const std::string path = level.prefix + link.name;
-    const bool is_first = link.kind == Link::Kind::hard && seen.insert(link.address).second;
-    if (const herr_t result = visitor_result(visit(path, link, is_first)); result != 0) return result;
-    if (is_first) enter(link.address, path + '/');
-  }
-  return 0;
+  herr_t result = 0;
+  walk_links(group, ordering.order, ordering.is_reversed,
+             [&](const std::string& path, const Link& link, bool is_first) {
+               result = visitor_result(visit(path, link, is_first));
+               return result == 0;
+             });
+  return result;
 }
 
 std::string link_value(const Link& link) {

@@ -72,8 +72,7 @@ std::pair<Object, std::shared_ptr<Opening>> Place::for_new_id() const {
   flags &= linked.is_writable() ? H5F_ACC_RDWR | H5F_ACC_SWMR_READ : H5F_ACC_SWMR_READ;
   FileOptions options = linked.options();
   options.locking = settings->locking[0];
-  auto access = FileAccess::open(linked.folder() / std::filesystem::path(linked.name()).filename(),
-                                 (flags & H5F_ACC_RDWR) != 0 ? Mode::edit : Mode::read, options);
+  auto access = open_again(linked, (flags & H5F_ACC_RDWR) != 0 ? Mode::edit : Mode::read, options);
   auto on_disk = std::make_shared<FileAccessList>();
   on_disk->locking = settings->locking;
   on_disk->chunk_cache = settings->chunk_cache;
@@ -134,20 +133,6 @@ void describe_creation(const Object& object, ObjectCreationList& creation) {
   auto* group = dynamic_cast<GroupCreationList*>(&creation);
   if (group != nullptr)
     group->link_order = object.as_group().tracks_link_order() ? H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED : 0;
-}
-
-std::string current_path(const Object& object) {
-  const Location& location = Handles::location(object);
-  const Object root = Handles::make({location.access, location.access->file().root()}, "/");
-  if (object == root) return "/";
-  if (object.link_count() == 0) return {};
-  if (!object.path().empty() && find_object(root, object.path()) == object) return object.path();
-  std::string found;
-  visit_links(root, Ordering(H5_INDEX_NAME, H5_ITER_INC), [&](const std::string& path, const Link& link, bool) {
-    if (link.kind == Link::Kind::hard && link.address == object.address()) found = '/' + path;
-    return found.empty() ? H5_ITER_CONT : H5_ITER_STOP;
-  });
-  return found;
 }
 
 void flush_file_of(const Object& object) {

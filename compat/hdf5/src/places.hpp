@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "api/whereabouts.hpp"
 #include "base/function_ref.hpp"
 #include "residents.hpp"
 
@@ -67,9 +68,6 @@ void describe_creation(const Object& object, ObjectCreationList& creation);
 
 /// Fills in the `H5O_INFO_` fields that are asked for, and leaves zeros in the others.
 H5O_info1_t object_info(const Place& place, unsigned fields);
-
-/// A path that leads to the object now. Empty if there is none.
-std::string current_path(const Object& object);
 
 /// Flushes the file that holds the object.
 void flush_file_of(const Object& object);
