@@ -1,4 +1,4 @@
-// The netCDF set, for any libnetcdf. `bench_netcdf ROW FILE` prints the nanoseconds that the row took once.
+// The netCDF set, for any libnetcdf. `bench_netcdf ROW FILE [OPTION...]` prints the nanoseconds that the row took once.
 // Rows that write make the files that the others read. Values are checked outside the timed part.
 
 #include <netcdf.h>
@@ -10,11 +10,11 @@
 #define OK(call) require((call) == NC_NOERR, #call)
 #define SIZES(...) ((size_t[]){__VA_ARGS__})
 
-enum { sequences = 100, sequence_length = 100 };
 enum { wide_variables = 1630, wide_dimensions = 129, wide_rows = 41, wide_columns = 100 };
 enum { planes = 200, side = 512, records = 100, grid = 1000 };
 
 static const char* path;
+static char** options;
 static int ncid;
 static struct timespec started;
 
@@ -26,10 +26,10 @@ static void require(int condition, const char* what) {
 
 static void start(void) { clock_gettime(CLOCK_MONOTONIC, &started); }
 
-static void stop(void) {
+static long elapsed(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
-  printf("%ld\n", (now.tv_sec - started.tv_sec) * 1000000000 + now.tv_nsec - started.tv_nsec);
+  return (now.tv_sec - started.tv_sec) * 1000000000 + now.tv_nsec - started.tv_nsec;
 }
 
 static void start_and_open(void) {
@@ -39,7 +39,7 @@ static void start_and_open(void) {
 
 static void close_and_stop(void) {
   OK(nc_close(ncid));
-  stop();
+  printf("%ld\n", elapsed());
 }
 
 // A smooth field with a little noise, which floats hold exactly.
@@ -59,29 +59,74 @@ static int define_variable(nc_type type, const size_t lengths[3]) {
   return varid;
 }
 
+// The options are the base type's number, how many sequences there are, and their length.
+static nc_type base;
+static size_t base_size;
+static size_t sequences;
+static size_t sequence_length;
+static int group;
+static const char word[] = "a word";
+
+static nc_vlen_t* take_vlen_options(void) {
+  require(options[0] && options[1] && options[2], "three options");
+  base = (nc_type)strtol(options[0], NULL, 10);
+  sequences = strtoul(options[1], NULL, 10);
+  sequence_length = strtoul(options[2], NULL, 10);
+  base_size = base == NC_USHORT ? 2 : base == NC_DOUBLE || base == NC_STRING ? 8 : 1;
+  return calloc(sequences, sizeof(nc_vlen_t));
+}
+
+// Prints the time of all rounds, and then that of `get` alone.
+static void time_vlens(void (*get)(nc_vlen_t*), nc_vlen_t* values) {
+  const size_t rounds = base == NC_STRING ? 100 : 1000;
+  long getting = 0;
+  start();
+  for (size_t round = 0; round < rounds; ++round) {
+    getting -= elapsed();
+    get(values);
+    getting += elapsed();
+    for (size_t index = 0; base == NC_STRING && index < sequences; ++index) {
+      OK(nc_free_string(sequence_length, (char**)values[index].p));
+    }
+    OK(nc_free_vlens(sequences, values));
+  }
+  printf("%ld %ld\n", elapsed(), getting);
+}
+
+static void get_vlens(nc_vlen_t* values) { OK(nc_get_att(group, 0, "lists", values)); }
+
+static void allocate_vlens(nc_vlen_t* values) {
+  for (size_t index = 0; index < sequences; ++index) {
+    values[index] = (nc_vlen_t){sequence_length, malloc(sequence_length * base_size)};
+    for (size_t place = 0; base == NC_STRING && place < sequence_length; ++place) {
+      ((char**)values[index].p)[place] = malloc(sizeof word);
+    }
+  }
+}
+
+static void vlen_floor(void) { time_vlens(allocate_vlens, take_vlen_options()); }
+
 static void vlen_attribute(void) {
-  static signed char bytes[sequence_length] = {[sequence_length - 1] = 7};
-  nc_vlen_t values[sequences];
-  for (int index = 0; index < sequences; ++index) values[index] = (nc_vlen_t){sequence_length, bytes};
-  int group = 0;
-  int varid = 0;
+  nc_vlen_t* values = take_vlen_options();
+  void* elements = memset(malloc(sequence_length * base_size), 7, sequence_length * base_size);
+  for (size_t place = 0; base == NC_STRING && place < sequence_length; ++place) ((const char**)elements)[place] = word;
+  for (size_t index = 0; index < sequences; ++index) values[index] = (nc_vlen_t){sequence_length, elements};
   nc_type type = 0;
+  int varid = 0;
   OK(nc_create(path, NC_NETCDF4, &ncid));
   OK(nc_def_grp(ncid, "group", &group));
-  OK(nc_def_vlen(group, "bytes", NC_BYTE, &type));
+  OK(nc_def_vlen(group, "list", base, &type));
   OK(nc_def_var(group, "variable", NC_INT, 0, NULL, &varid));
   OK(nc_put_att(group, varid, "lists", type, sequences, values));
   OK(nc_close(ncid));
   OK(nc_open(path, NC_NOWRITE, &ncid));
   OK(nc_inq_ncid(ncid, "group", &group));
-  start();
-  for (int round = 0; round < 1000; ++round) {
-    OK(nc_get_att(group, varid, "lists", values));
-    OK(nc_free_vlens(sequences, values));
-  }
-  stop();
-  OK(nc_get_att(group, varid, "lists", values));
-  require(memcmp(values[sequences - 1].p, bytes, sizeof bytes) == 0, "values");
+  time_vlens(get_vlens, values);
+  get_vlens(values);
+  const void* last = values[sequences - 1].p;
+  require(base == NC_STRING ? strcmp(((char* const*)last)[sequence_length - 1], word) == 0
+                            : memcmp(last, elements, sequence_length * base_size) == 0,
+          "values");
 }
 
 static void wide_define(void) {
@@ -199,18 +244,14 @@ int main(int argc, char** argv) {
   static const struct {
     const char* name;
     void (*run)(void);
-  } rows[] = {{"vlen-attribute", vlen_attribute},
-              {"wide-define", wide_define},
-              {"wide-read-one", wide_read_one},
-              {"wide-list", wide_list},
-              {"wide-every-fourth", wide_every_fourth},
-              {"strided-put", strided_put},
-              {"strided-get", strided_get},
-              {"classic-write", classic_write},
-              {"classic-read", classic_read},
-              {"classic-series", classic_series}};
-  require(argc == 3, "usage: bench_netcdf ROW FILE");
+  } rows[] = {
+      {"vlen-attribute", vlen_attribute}, {"vlen-floor", vlen_floor},        {"wide-define", wide_define},
+      {"wide-read-one", wide_read_one},   {"wide-list", wide_list},          {"wide-every-fourth", wide_every_fourth},
+      {"strided-put", strided_put},       {"strided-get", strided_get},      {"classic-write", classic_write},
+      {"classic-read", classic_read},     {"classic-series", classic_series}};
+  require(argc >= 3, "usage: bench_netcdf ROW FILE [OPTION...]");
   path = argv[2];
+  options = argv + 3;
   OK(nc_initialize());
   for (size_t row = 0; row < sizeof rows / sizeof *rows; ++row) {
     if (strcmp(rows[row].name, argv[1]) != 0) continue;
