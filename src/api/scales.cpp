@@ -6,29 +6,21 @@
 #include <utility>
 
 #include "api/handles.hpp"
+#include "api/scale_attributes.hpp"
 
 namespace pentad {
 namespace {
 
-constexpr std::string_view class_attribute = "CLASS";
-constexpr std::string_view name_attribute = "NAME";
-constexpr std::string_view scales_attribute = "DIMENSION_LIST";
-constexpr std::string_view users_attribute = "REFERENCE_LIST";
 constexpr std::string_view labels_attribute = "DIMENSION_LABELS";
 constexpr std::string_view scale_class = "DIMENSION_SCALE";
-
-using ScalesByAxis = std::vector<std::vector<Reference>>;
-
-struct User {
-  Reference dataset;
-  std::uint32_t axis = 0;
-};
 
 }  // namespace
 
 template <>
-struct Describe<User> {
-  static Datatype type() { return compound<User>({{"dataset", &User::dataset}, {"dimension", &User::axis}}); }
+struct Describe<ScaleUser> {
+  static Datatype type() {
+    return compound<ScaleUser>({{"dataset", &ScaleUser::dataset}, {"dimension", &ScaleUser::axis}});
+  }
 };
 
 namespace {
@@ -65,19 +57,11 @@ std::vector<T> read_by_axis(const Dataset& dataset, std::string_view name, std::
 }
 
 ScalesByAxis read_scales(const Dataset& dataset, std::size_t axis) {
-  return read_by_axis<std::vector<Reference>>(dataset, scales_attribute, axis);
+  return read_by_axis<std::vector<Reference>>(dataset, scale_attribute::scales, axis);
 }
 
-void write_scales(const Dataset& dataset, const ScalesByAxis& scales) {
-  if (std::ranges::all_of(scales, std::ranges::empty)) return dataset.remove_attribute(scales_attribute);
-  write_list(dataset, scales_attribute, scales, Datatype::sequence(Datatype::object_reference()));
-}
-
-void write_users(const Dataset& scale, const std::vector<User>& users) {
-  if (users.empty()) return scale.remove_attribute(users_attribute);
-  // libhdf5 stores the padding of its C struct.
-  const CompoundType layout{{{"dataset", 0, Datatype::object_reference()}, {"dimension", 8, type_of<std::uint32_t>()}}};
-  write_list(scale, users_attribute, users, {16, layout});
+void remove_if_present(const Dataset& dataset, std::string_view name) {
+  if (dataset.has_attribute(name)) dataset.remove_attribute(name);
 }
 
 bool lists(const std::vector<Reference>& scales, const Dataset& scale) {
@@ -101,10 +85,10 @@ void write_text(const Dataset& dataset, std::string_view name, std::string_view 
 }
 
 void mark_as_scale(const Dataset& dataset) {
-  if (dataset.has_attribute(scales_attribute)) {
+  if (dataset.has_attribute(scale_attribute::scales)) {
     refuse(dataset, Errc::invalid_argument, "it has dimension scales, and so cannot be one");
   }
-  if (!is_scale(dataset)) write_text(dataset, class_attribute, scale_class);
+  if (!is_scale(dataset)) write_text(dataset, scale_attribute::kind, scale_class);
 }
 
 void require_same_file(const Dataset& dataset, const Dataset& scale) {
@@ -116,7 +100,7 @@ void require_same_file(const Dataset& dataset, const Dataset& scale) {
 void require_attachable(const DatasetAxis& user, const Dataset& scale) {
   require_same_file(user.dataset, scale);
   const std::string kind =
-      user.dataset == scale ? std::string(scale_class) : read_text(user.dataset, class_attribute).value_or("");
+      user.dataset == scale ? std::string(scale_class) : read_text(user.dataset, scale_attribute::kind).value_or("");
   if (kind == scale_class || kind == "IMAGE" || kind == "PALETTE" || kind == "TABLE") {
     refuse(user.dataset, Errc::invalid_argument, "a dataset of the class {} cannot have dimension scales", kind);
   }
@@ -125,14 +109,37 @@ void require_attachable(const DatasetAxis& user, const Dataset& scale) {
 
 }  // namespace
 
+ScalesByAxis read_scales(const Dataset& dataset) {
+  return read_list<std::vector<Reference>>(dataset, scale_attribute::scales);
+}
+
+void write_scales(const Dataset& dataset, const ScalesByAxis& scales) {
+  if (std::ranges::all_of(scales, std::ranges::empty)) return remove_if_present(dataset, scale_attribute::scales);
+  static const Datatype& lists = *new Datatype(Datatype::sequence(Datatype::object_reference()));
+  write_list(dataset, scale_attribute::scales, scales, lists);
+}
+
+void write_users(const Dataset& scale, const std::vector<ScaleUser>& users) {
+  if (users.empty()) return remove_if_present(scale, scale_attribute::users);
+  // libhdf5 stores the padding of its C struct.
+  const CompoundType layout{{{"dataset", 0, Datatype::object_reference()}, {"dimension", 8, type_of<std::uint32_t>()}}};
+  write_list(scale, scale_attribute::users, users, {16, layout});
+}
+
+void unmake_scale(const Dataset& scale) {
+  for (const std::string_view name : {scale_attribute::kind, scale_attribute::name, scale_attribute::users}) {
+    remove_if_present(scale, name);
+  }
+}
+
 void make_scale(const Dataset& dataset, std::optional<std::string_view> name) {
   const std::unique_lock lock = begin_edit(dataset);
   mark_as_scale(dataset);
-  if (name) write_text(dataset, name_attribute, *name);
+  if (name) write_text(dataset, scale_attribute::name, *name);
 }
 
-bool is_scale(const Dataset& dataset) { return read_text(dataset, class_attribute) == scale_class; }
-std::optional<std::string> scale_name(const Dataset& scale) { return read_text(scale, name_attribute); }
+bool is_scale(const Dataset& dataset) { return read_text(dataset, scale_attribute::kind) == scale_class; }
+std::optional<std::string> scale_name(const Dataset& scale) { return read_text(scale, scale_attribute::name); }
 
 void attach_scale(const Dataset& dataset, std::size_t axis, const Dataset& scale) {
   const DatasetAxis user{dataset, axis};
@@ -147,8 +154,8 @@ void attach_scale(std::span<const DatasetAxis> axes, const Dataset& scale) {
     unlisted.emplace(user.dataset.address(), user.axis);
   }
   mark_as_scale(scale);
-  std::vector<User> users = read_list<User>(scale, users_attribute);
-  for (const User& user : users) unlisted.erase({user.dataset.address, user.axis});
+  std::vector<ScaleUser> users = read_list<ScaleUser>(scale, scale_attribute::users);
+  for (const ScaleUser& user : users) unlisted.erase({user.dataset.address, user.axis});
 
   // Each side is mended by itself, since a crash may have left only one of them.
   const std::size_t listed = users.size();
@@ -168,10 +175,10 @@ void detach_scale(const Dataset& dataset, std::size_t axis, const Dataset& scale
   require_same_file(dataset, scale);
   const std::unique_lock lock = begin_edit(scale);
   ScalesByAxis scales = read_scales(dataset, axis);
-  std::vector<User> users = read_list<User>(scale, users_attribute);
+  std::vector<ScaleUser> users = read_list<ScaleUser>(scale, scale_attribute::users);
   const bool had_scale = std::erase_if(scales[axis], [&](const Reference& r) { return r.address == scale.address(); });
   const bool had_user = std::erase_if(
-      users, [&](const User& user) { return user.dataset.address == dataset.address() && user.axis == axis; });
+      users, [&](const ScaleUser& user) { return user.dataset.address == dataset.address() && user.axis == axis; });
   if (!had_scale && !had_user) refuse(dataset, Errc::not_found, "that scale is not attached to axis {}", axis);
   if (had_scale) write_scales(dataset, scales);
   if (had_user) write_users(scale, users);
@@ -186,7 +193,7 @@ std::vector<Dataset> scales_of(const Dataset& dataset, std::size_t axis) {
 
 std::vector<DatasetAxis> users_of(const Dataset& scale) {
   std::vector<DatasetAxis> users;
-  for (const auto& [reference, axis] : read_list<User>(scale, users_attribute)) {
+  for (const auto& [reference, axis] : read_list<ScaleUser>(scale, scale_attribute::users)) {
     // The place of a removed dataset holds garbage, or some other object.
     std::optional<Object> object;
     try {
@@ -196,7 +203,7 @@ std::vector<DatasetAxis> users_of(const Dataset& scale) {
     }
     if (!object || object->kind() != ObjectKind::dataset) continue;
     Dataset dataset = object->as_dataset();
-    const ScalesByAxis scales = read_list<std::vector<Reference>>(dataset, scales_attribute);
+    const ScalesByAxis scales = read_scales(dataset);
     if (axis < scales.size() && lists(scales[axis], scale)) users.push_back({std::move(dataset), axis});
   }
   return users;

@@ -15,6 +15,10 @@
 namespace pentad {
 namespace {
 
+/// Dense storage for ordered attributes is a heap and two trees, which cost more than a few dozen messages in a header.
+constexpr format::HeaderPrefix ordered_prefix{
+    .tracks_attribute_order = true, .indexes_attribute_order = true, .attribute_phases = {.most_compact = 32}};
+
 constexpr std::uint64_t largest_compact = 65500;
 
 format::Dataspace describe_space(const Shape& shape, const DatasetOptions& options) {
@@ -131,7 +135,7 @@ ObjectHeader new_dataset_header(FileState& file, const ElementType& element, con
     if (!options.external.empty()) {
       ExternalStore::create(file.transaction, space, element.type.size(), options.external, names, external);
     }
-    ObjectHeader header(file.transaction, slot, options.track_order);
+    ObjectHeader header(file.transaction, slot, options.track_order ? ordered_prefix : format::HeaderPrefix{});
     add_messages(header, file.transaction.widths(), element, space, fill, filters, external.view(), layout);
     return header;
   } catch (const Error&) {

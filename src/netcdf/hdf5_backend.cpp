@@ -122,12 +122,15 @@ class Hdf5Backend final : public Backend {
 
   void read(VariableNode& variable, const Target& memory, const Selection& selection) override {
     const Hdf5Objects::OfVariable& stored = objects_.variables[variable.serial];
+    // Loading is what applies a cache's settings.
+    if (variable.cache) file_.loaded(variable);
     const Shape shape = variable.shape();
     if (stored.shape != shape) return read_ragged(variable, shape, memory, selection);
-    const Datatype type = passing_type(memory.type, *stored.dataset);
-    stored.dataset->read_into(Target{type, memory.data, memory.shape, memory.part, memory.arena, memory.resize,
-                                     memory.misfit, memory.keeps_gaps},
-                              selection);
+    const Dataset& dataset = objects_.dataset(variable);
+    const Datatype type = passing_type(memory.type, dataset);
+    dataset.read_into(Target{type, memory.data, memory.shape, memory.part, memory.arena, memory.resize, memory.misfit,
+                             memory.keeps_gaps},
+                      selection);
   }
 
   void write(VariableNode& variable, const Source& memory, const Selection& selection, const Shape& reach) override {
@@ -141,7 +144,8 @@ class Hdf5Backend final : public Backend {
     return objects_.dataset(variable).cache_counters();
   }
   std::optional<Dataset> dataset(const VariableNode& variable) const override {
-    return objects_.variables[variable.serial].dataset;
+    const Hdf5Objects::OfVariable& stored = objects_.variables[variable.serial];
+    return stored.address != 0 ? objects_.dataset(variable) : stored.dataset;
   }
   void apply_cache(VariableNode& variable) override { objects_.dataset(variable).set_cache(*variable.cache); }
 

@@ -2,14 +2,29 @@
 
 #include <algorithm>
 
+#include "api/scale_attributes.hpp"
+
 namespace pentad::netcdf {
 
 bool is_reserved_attribute(std::string_view name) {
   using namespace hdf5_name;
-  static constexpr std::string_view reserved[] = {
-      scale_class,   scale_name,     scale_users,          scales,          dimension_id,        dimension_ids,
-      classic_model, provenance,     "_SuperblockVersion", "_Format",       "_Codecs",           "_ARRAY_DIMENSIONS",
-      "_IsNetcdf4",  "_nczarr_attr", "_nczarr_group",      "_nczarr_array", "_nczarr_superblock"};
+  static constexpr std::string_view reserved[] = {scale_attribute::kind,
+                                                  scale_attribute::name,
+                                                  scale_attribute::users,
+                                                  scale_attribute::scales,
+                                                  dimension_id,
+                                                  dimension_ids,
+                                                  classic_model,
+                                                  provenance,
+                                                  "_SuperblockVersion",
+                                                  "_Format",
+                                                  "_Codecs",
+                                                  "_ARRAY_DIMENSIONS",
+                                                  "_IsNetcdf4",
+                                                  "_nczarr_attr",
+                                                  "_nczarr_group",
+                                                  "_nczarr_array",
+                                                  "_nczarr_superblock"};
   return std::ranges::find(reserved, name) != std::end(reserved);
 }
 

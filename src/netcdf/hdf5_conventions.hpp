@@ -8,10 +8,6 @@
 namespace pentad::netcdf {
 
 namespace hdf5_name {
-inline constexpr std::string_view scale_class = "CLASS";
-inline constexpr std::string_view scale_name = "NAME";
-inline constexpr std::string_view scale_users = "REFERENCE_LIST";
-inline constexpr std::string_view scales = "DIMENSION_LIST";
 inline constexpr std::string_view dimension_id = "_Netcdf4Dimid";
 inline constexpr std::string_view dimension_ids = "_Netcdf4Coordinates";
 inline constexpr std::string_view classic_model = "_nc3_strict";
@@ -20,7 +16,6 @@ inline constexpr std::string_view provenance = "_NCProperties";
 inline constexpr std::string_view non_coordinate = "_nc4_non_coord_";
 }  // namespace hdf5_name
 
-inline constexpr std::string_view scale_mark = "DIMENSION_SCALE";
 /// Starts the `NAME` of a scale that is only a dimension.
 inline constexpr std::string_view placeholder_mark = "This is a netCDF dimension but not a netCDF variable.";
 

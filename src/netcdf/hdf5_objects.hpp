@@ -18,7 +18,8 @@ struct Hdf5Objects {
   };
 
   struct OfVariable {
-    std::optional<Dataset> dataset;
+    /// A read-only file lets go of it until it is used, since a file may have thousands of which few are read.
+    mutable std::optional<Dataset> dataset;
     std::string link;
     /// The dataset's, which falls short of the variable's where other variables have more records.
     Shape shape;
@@ -26,6 +27,8 @@ struct Hdf5Objects {
     const DimensionNode* scale_of = nullptr;
     /// Whether it needs its scales to be listed.
     bool is_detached = false;
+    /// Of a dataset that was let go of. Otherwise zero.
+    std::uint64_t address = 0;
   };
 
   struct OfDimension {
@@ -42,10 +45,14 @@ struct Hdf5Objects {
   };
 
   const pentad::Group& group(const GroupNode& node) const { return *groups[static_cast<std::size_t>(node.id)].group; }
-  const Dataset& dataset(const VariableNode& node) const { return *variables[node.serial].dataset; }
-  const Object& owner(const AttributeList& list) const {
-    if (list.variable != nullptr) return dataset(*list.variable);
-    return group(*list.group);
+  const Dataset& dataset(const VariableNode& node) const {
+    node.opening.ensure([&] { variables[node.serial].dataset = reopen(node); });
+    return *variables[node.serial].dataset;
+  }
+  Dataset reopen(const VariableNode& node) const;
+  Object owner(const AttributeList& list) const {
+    if (list.variable == nullptr) return group(*list.group);
+    return variables[list.variable->serial].address != 0 ? reopen(*list.variable) : dataset(*list.variable);
   }
   /// Nothing for an atomic type, or for one that has no name in the file.
   std::optional<Object> named_type(TypeId id) const {

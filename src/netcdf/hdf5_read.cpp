@@ -2,10 +2,10 @@
 #include <unordered_map>
 
 #include "api/handles.hpp"
+#include "api/scale_attributes.hpp"
 #include "netcdf/hdf5_conventions.hpp"
 #include "netcdf/hdf5_objects.hpp"
 #include "objects/header_details.hpp"
-#include "pentad/scales.hpp"
 
 namespace pentad::netcdf {
 namespace {
@@ -19,13 +19,12 @@ std::optional<pentad::Attribute> find_attribute(const Object& owner, std::string
   return owner.attribute(name);
 }
 
-bool text_starts_with(const Object& owner, std::string_view name, std::string_view start) {
-  const std::optional<pentad::Attribute> found = find_attribute(owner, name);
-  if (!found || found->is_null() || found->shape().elements() != 1) return false;
-  const Datatype type = found->type();
-  const auto* sequence = type.as<SequenceType>();
-  if (type.type_class() != TypeClass::string && (sequence == nullptr || !sequence->is_string)) return false;
-  return found->read_as<std::string>().starts_with(start);
+/// Spares a hard link the search for its name.
+Object member_at(const pentad::Group& group, std::string_view link, std::uint64_t address) {
+  Location found = Handles::call(group, link, [&] {
+    return Location{Handles::location(group).access, Handles::access(group).file().open(address)};
+  });
+  return Handles::make(std::move(found), join_paths(group.path(), link));
 }
 
 const char* class_word(const Datatype& type) {
@@ -58,12 +57,15 @@ class Reader {
     node.attributes.lazy.defer();
     ancestors_.push_back(group);
     std::vector<Hdf5Objects::OfGroup> children;
-    for (Link& link : group.links()) {
+    std::vector<Link> links = group.links();
+    if (node.parent == nullptr) objects_.variables.reserve(links.size());
+    for (Link& link : links) {
       if (link.name.size() > longest_name + hdf5_name::non_coordinate.size()) continue;
       if (link.kind != Link::Kind::hard && !group.contains(link.name)) continue;
-      const Object object = group.object(link.name);
+      const bool is_hard = link.kind == Link::Kind::hard;
+      const Object object = is_hard ? member_at(group, link.name, link.address) : group.object(link.name);
       if (object.kind() == ObjectKind::dataset) {
-        read_dataset(node, std::move(link.name), object.as_dataset());
+        read_dataset(node, std::move(link.name), object.as_dataset(), is_hard);
       } else if (object.kind() == ObjectKind::datatype) {
         if (add_type(file_, node, link.name, object.as_datatype())) objects_.types.emplace_back(object);
       } else if (std::ranges::find(ancestors_, object) == ancestors_.end()) {
@@ -81,12 +83,12 @@ class Reader {
     ancestors_.pop_back();
   }
 
-  void read_dataset(GroupNode& group, std::string link, Dataset dataset) {
+  void read_dataset(GroupNode& group, std::string link, Dataset dataset, bool is_hard) {
     if (dataset.is_null()) return;
     const Shape shape = dataset.shape();
     const DimensionNode* scale_of = nullptr;
-    if (!shape.empty() && text_starts_with(dataset, hdf5_name::scale_class, scale_mark)) {
-      const bool is_placeholder = text_starts_with(dataset, hdf5_name::scale_name, placeholder_mark);
+    if (!shape.empty() && is_scale(dataset)) {
+      const bool is_placeholder = scale_name(dataset).value_or("").starts_with(placeholder_mark);
       scale_of = &read_scale(group, link, dataset, is_placeholder);
       if (is_placeholder) return;
     }
@@ -98,7 +100,16 @@ class Reader {
     variable.lazy.defer();
     variable.attributes.lazy.defer();
     if (scale_of != nullptr) objects_.dimensions[scale_of->serial].coordinate = &variable;
-    objects_.variables.push_back({std::move(dataset), std::move(link), shape, scale_of});
+    const auto listed = find_attribute(dataset, hdf5_name::dimension_ids);
+    stated_ids_.push_back(listed ? listed->read_as<std::vector<int>>() : std::vector<int>());
+    Hdf5Objects::OfVariable& stored =
+        objects_.variables.emplace_back(Hdf5Objects::OfVariable{{}, std::move(link), shape, scale_of});
+    if (is_hard && !file_.is_writable && stated_ids_.back().size() == shape.rank()) {
+      stored.address = dataset.address();
+      variable.opening.defer();
+    } else {
+      stored.dataset = std::move(dataset);
+    }
   }
 
   DimensionNode& read_scale(GroupNode& group, const std::string& name, const Dataset& scale, bool is_placeholder) {
@@ -137,9 +148,9 @@ class Reader {
     for (GroupNode* child : group.groups) bind_group(*child);
     for (VariableNode* variable : group.variables) {
       const Hdf5Objects::OfVariable& stored = objects_.variables[variable->serial];
-      std::vector<DimensionNode*> dimensions = stated_dimensions(stored);
+      std::vector<DimensionNode*> dimensions = stated_dimensions(*variable);
       for (std::size_t axis = 0; axis < dimensions.size(); ++axis) {
-        if (dimensions[axis] == nullptr) dimensions[axis] = &dimension_like(group, stored, axis, dimensions);
+        if (dimensions[axis] == nullptr) dimensions[axis] = &dimension_like(*variable, axis, dimensions);
         DimensionNode& dimension = *dimensions[axis];
         if (dimension.is_unlimited) dimension.length = std::max(dimension.length, stored.shape[axis]);
       }
@@ -148,39 +159,33 @@ class Reader {
   }
 
   /// Null for each axis that names none.
-  std::vector<DimensionNode*> stated_dimensions(const Hdf5Objects::OfVariable& stored) {
+  std::vector<DimensionNode*> stated_dimensions(const VariableNode& variable) {
+    const Hdf5Objects::OfVariable& stored = objects_.variables[variable.serial];
+    const std::vector<int>& ids = stated_ids_[variable.serial];
     std::vector<DimensionNode*> dimensions(stored.shape.rank());
     if (stored.scale_of != nullptr) dimensions[0] = &file_.dimensions[stored.scale_of->serial];
     const auto is_done = [&] { return std::ranges::count(dimensions, nullptr) == 0; };
     if (is_done()) return dimensions;
-    if (const auto listed = find_attribute(*stored.dataset, hdf5_name::dimension_ids)) {
-      const auto ids = listed->read_as<std::vector<int>>();
-      for (std::size_t axis = 0; ids.size() == dimensions.size() && axis < ids.size(); ++axis) {
-        const auto found = file_.dimensions_by_id.find(ids[axis]);
-        if (found != file_.dimensions_by_id.end()) dimensions[axis] = found->second;
-      }
+    for (std::size_t axis = 0; ids.size() == dimensions.size() && axis < ids.size(); ++axis) {
+      const auto found = file_.dimensions_by_id.find(ids[axis]);
+      if (found != file_.dimensions_by_id.end()) dimensions[axis] = found->second;
     }
     if (is_done()) return dimensions;
-    if (const auto listed = find_attribute(*stored.dataset, hdf5_name::scales)) {
-      const Values lists = listed->read_values();
-      const auto* sequence = lists.type.as<SequenceType>();
-      if (sequence == nullptr || sequence->element.type_class() != TypeClass::reference) return dimensions;
-      const auto* scales = reinterpret_cast<const SequenceView*>(lists.bytes.data());
-      for (std::size_t axis = 0; axis < std::min(dimensions.size(), lists.shape.elements()); ++axis) {
-        if (dimensions[axis] != nullptr || scales[axis].size == 0) continue;
-        const auto found =
-            by_address_.find(static_cast<const Reference*>(scales[axis].data)[scales[axis].size - 1].address);
-        if (found != by_address_.end()) dimensions[axis] = found->second;
-      }
+    const ScalesByAxis scales = read_scales(objects_.dataset(variable));
+    for (std::size_t axis = 0; axis < std::min(dimensions.size(), scales.size()); ++axis) {
+      if (dimensions[axis] != nullptr || scales[axis].empty()) continue;
+      const auto found = by_address_.find(scales[axis].back().address);
+      if (found != by_address_.end()) dimensions[axis] = found->second;
     }
     return dimensions;
   }
 
   /// A dimension of the group that suits the axis and is not `taken`, made up if need be.
-  DimensionNode& dimension_like(GroupNode& group, const Hdf5Objects::OfVariable& stored, std::size_t axis,
+  DimensionNode& dimension_like(const VariableNode& variable, std::size_t axis,
                                 const std::vector<DimensionNode*>& taken) {
-    const std::uint64_t length = stored.shape[axis];
-    const bool is_unlimited = stored.dataset->max_shape()[axis] == unlimited || length == 0;
+    GroupNode& group = *variable.group;
+    const std::uint64_t length = objects_.variables[variable.serial].shape[axis];
+    const bool is_unlimited = objects_.dataset(variable).max_shape()[axis] == unlimited || length == 0;
     for (DimensionNode* dimension : group.dimensions) {
       const bool suits = dimension->length == length && dimension->is_unlimited == is_unlimited;
       if (suits && std::ranges::count(taken, dimension) == 0) return *dimension;
@@ -194,34 +199,29 @@ class Reader {
   Hdf5Objects& objects_;
   std::vector<Object> ancestors_;
   std::unordered_map<std::uint64_t, DimensionNode*> by_address_;
+  /// What each variable says the IDs of its dimensions are, if anything.
+  std::vector<std::vector<int>> stated_ids_;
   int anonymous_ = 0;
 };
 
-/// Where the order of their making is not recorded, libnetcdf lists attributes as they lie in the file, not by name.
-std::vector<pentad::Attribute> attributes_as_stored(const Object& owner) {
-  if (owner.tracks_attribute_order()) return owner.attributes();
-  const auto listing = Handles::call(owner, [&] { return Handles::object(owner).attribute_listing(Order::natural); });
-  std::vector<pentad::Attribute> attributes;
-  for (const auto& stored : *listing) attributes.push_back(owner.attribute(stored->name));
-  return attributes;
-}
-
 /// Nothing if netCDF has no type for it.
-std::optional<Elements> value_of(const FileNode& file, const pentad::Attribute& attribute) {
-  const Datatype stored = attribute.type();
-  const TypePtr type = find_type(file, stored);
+std::optional<Elements> value_of(const FileNode& file, const Object& owner, const StoredAttribute& stored) {
+  const TypePtr type = find_type(file, stored.element.type);
   if (!type) return std::nullopt;
-  if (attribute.is_null()) return Elements(type, nullptr, 0);
-  const Shape shape = attribute.shape();
-  if (type->id != TypeId::text) return Elements(type, attribute, shape.elements());
-  if (!shape.empty()) return Elements(atomic_type(TypeId::string), attribute, shape.elements());
+  if (stored.space.is_null) return Elements(type, nullptr, 0);
+  const Shape& shape = stored.space.shape;
+  const bool is_text = type->id == TypeId::text;
   // The bytes as they are, with any NULs.
-  Buffer text(stored.size());
-  attribute.read_into(Target{stored, text.data()});
-  return Elements(type, text.data(), text.size());
+  if (is_text && shape.empty()) return Elements(type, stored.data.data(), stored.data.size());
+  if (!is_text && stored.element.type == type->memory) return Elements(type, stored.data.data(), shape.elements());
+  return Elements(is_text ? atomic_type(TypeId::string) : type, owner.attribute(stored.name), shape.elements());
 }
 
 }  // namespace
+
+Dataset Hdf5Objects::reopen(const VariableNode& node) const {
+  return member_at(group(*node.group), variables[node.serial].link, variables[node.serial].address).as_dataset();
+}
 
 bool is_netcdf4(const pentad::Group& root) {
   if (root.has_attribute(hdf5_name::provenance) || root.has_attribute(hdf5_name::classic_model)) return true;
@@ -238,12 +238,18 @@ bool is_netcdf4(const pentad::Group& root) {
 void read_definitions(FileNode& file, Hdf5Objects& objects) { Reader(file, objects).read(); }
 
 void read_attributes(FileNode& file, const Hdf5Objects& objects, AttributeList& list) {
+  const Object owner = objects.owner(list);
+  const AttributeListing listing = Handles::call(owner, [&] {
+    return Handles::object(owner).attributes_as_stored([](std::string_view name) {
+      return name.size() <= longest_name && (!is_reserved_attribute(name) || name == hdf5_name::provenance);
+    });
+  });
   std::vector<AttributeNode> entries;
-  for (const pentad::Attribute& attribute : attributes_as_stored(objects.owner(list))) {
-    const bool is_provenance = attribute.name() == hdf5_name::provenance;
-    if (attribute.name().size() > longest_name || (is_reserved_attribute(attribute.name()) && !is_provenance)) continue;
-    if (std::optional<Elements> value = value_of(file, attribute)) {
-      (is_provenance ? list.unlisted : entries).push_back({attribute.name(), std::move(*value), true});
+  entries.reserve(listing.size());
+  for (const auto& stored : listing) {
+    if (std::optional<Elements> value = value_of(file, owner, *stored)) {
+      (stored->name == hdf5_name::provenance ? list.unlisted : entries)
+          .push_back({stored->name, std::move(*value), true});
     }
   }
   list.entries = std::move(entries);

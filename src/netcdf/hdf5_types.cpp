@@ -125,6 +125,7 @@ Datatype stored_layout(const Datatype& memory) {
 
 TypePtr find_type(const FileNode& file, const Datatype& stored) {
   if (const TypePtr& number = atomic_type_like(stored)) return number;
+  if (stored.type_class() == TypeClass::string) return atomic_type(TypeId::text);
   const std::optional<Datatype> memory = c_layout(stored);
   return memory ? find_by_layout(file, *memory) : nullptr;
 }

@@ -1,24 +1,14 @@
 #include <algorithm>
 
+#include "api/scale_attributes.hpp"
 #include "netcdf/hdf5_conventions.hpp"
 #include "netcdf/hdf5_objects.hpp"
 
 namespace pentad::netcdf {
 namespace {
 
-/// An entry in a scale's list of the axes that it is attached to.
-struct ScaleUser {
-  Reference dataset;
-  std::uint32_t axis = 0;
-};
-
 void remove_if_present(const Object& owner, std::string_view name) {
   if (owner.has_attribute(name)) owner.remove_attribute(name);
-}
-
-/// With its NUL, as the scales of libhdf5 have it.
-void write_c_string(const Object& owner, std::string_view name, std::string_view text) {
-  write_text(owner, name, std::string(text) + '\0');
 }
 
 Datatype stored_type_of(const Type& type, ByteOrder order = ByteOrder::little) {
@@ -106,10 +96,8 @@ class Writer {
     if (stored.coordinate == nullptr) {
       group.remove(stored.name);
     } else {
-      using namespace hdf5_name;
-      for (const std::string_view name : {scale_class, scale_name, scale_users, dimension_id}) {
-        remove_if_present(*stored.scale, name);
-      }
+      unmake_scale(*stored.scale);
+      remove_if_present(*stored.scale, hdf5_name::dimension_id);
       Hdf5Objects::OfVariable& variable = objects_.variables[stored.coordinate->serial];
       variable.scale_of = nullptr;
       variable.is_detached = true;
@@ -197,13 +185,12 @@ class Writer {
     if (stored.scale) return;
     VariableNode* coordinate = coordinate_of(dimension);
     const Dataset scale = coordinate != nullptr ? objects_.dataset(*coordinate) : create_placeholder(dimension);
-    write_c_string(scale, hdf5_name::scale_class, scale_mark);
     if (coordinate != nullptr) {
-      write_c_string(scale, hdf5_name::scale_name, dimension.name);
-      remove_if_present(scale, hdf5_name::scales);
+      write_scales(scale, {});
+      make_scale(scale, dimension.name);
       objects_.variables[coordinate->serial].scale_of = &dimension;
     } else {
-      write_c_string(scale, hdf5_name::scale_name, fmt::format("{}{:10}", placeholder_mark, dimension.length));
+      make_scale(scale, fmt::format("{}{:10}", placeholder_mark, dimension.length));
     }
     scale.set_attribute(hdf5_name::dimension_id, dimension.id);
     stored = {scale, coordinate, dimension.name, true, true};
@@ -223,24 +210,19 @@ class Writer {
     Hdf5Objects::OfVariable& stored = objects_.variables[variable.serial];
     const auto has_new_scale = [&](const DimensionNode* axis) { return objects_.dimensions[axis->serial].is_new; };
     if (!stored.is_detached && std::ranges::none_of(variable.dimensions, has_new_scale)) return;
-    std::vector<Reference> scales;
+    ScalesByAxis scales;
     for (const DimensionNode* axis : variable.dimensions) {
       objects_.dimensions[axis->serial].has_new_users = true;
-      scales.push_back(objects_.dimensions[axis->serial].scale->reference());
+      scales.push_back({objects_.dimensions[axis->serial].scale->reference()});
     }
     // A scale cannot have scales of its own.
-    if (!scales.empty() && stored.scale_of == nullptr) {
-      static const Datatype& lists = *new Datatype(Datatype::sequence(Datatype::object_reference()).native());
-      SmallVector<SequenceView, 4> views;
-      for (const Reference& scale : scales) views.push_back({&scale, 1});
-      stored.dataset->set_attribute(hdf5_name::scales, Source{lists, views.data(), {views.size()}});
-    }
+    if (stored.scale_of == nullptr) write_scales(*stored.dataset, scales);
     stored.is_detached = false;
   }
 
   void write_attributes(AttributeList& list) {
     if (!list.has_changed) return;
-    const Object& owner = objects_.owner(list);
+    const Object owner = objects_.owner(list);
     for (const std::string& name : list.removed) remove_if_present(owner, name);
     list.removed.clear();
     for (AttributeNode& attribute : list.entries) {
@@ -281,21 +263,10 @@ void write_scale_users(FileNode& file, Hdf5Objects& objects) {
       users[dimension->serial].push_back({stored.dataset->reference(), axis++});
     }
   }
-  const auto list_type = [](std::size_t size, const Datatype& reference, std::size_t axis_offset) {
-    return Datatype(size,
-                    CompoundType{{{"dataset", 0, reference}, {"dimension", axis_offset, type_of<std::uint32_t>()}}});
-  };
-  const Datatype in_memory = list_type(sizeof(ScaleUser), type_of<Reference>(), sizeof(Reference));
-  const Datatype in_file = list_type(16, Datatype::object_reference(), 8);
   for (std::size_t serial = 0; serial < users.size(); ++serial) {
     Hdf5Objects::OfDimension& stored = objects.dimensions[serial];
     if (!stored.has_new_users || !stored.scale) continue;
-    if (users[serial].empty()) {
-      remove_if_present(*stored.scale, hdf5_name::scale_users);
-    } else {
-      const Source list{in_memory, users[serial].data(), {users[serial].size()}};
-      stored.scale->set_attribute(hdf5_name::scale_users, list, in_file);
-    }
+    write_users(*stored.scale, users[serial]);
     stored.has_new_users = false;
   }
 }

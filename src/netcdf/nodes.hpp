@@ -135,6 +135,9 @@ struct VariableNode {
   /// Whether the file may hold elements, which fixes its fill value in netCDF-4.
   bool is_written = false;
 
+  /// Guards the backend's handle to its elements.
+  mutable Lazy opening;
+
   /// Guards the rest.
   Lazy lazy;
   Encoding encoding;

@@ -104,7 +104,7 @@ void Variable::read_into(const Target& memory, const Selection& selection) const
   const auto read = [&] {
     naming(*file_, *node_, [&] {
       const Shape selected = selection.shape_in(node_->shape());
-      if (selected.elements() > 0) return file_->backend->read(file_->loaded(*node_), memory, selection);
+      if (selected.elements() > 0) return file_->backend->read(*node_, memory, selection);
       if (memory.part == nullptr) make_room(memory, selected);
     });
   };

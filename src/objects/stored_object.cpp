@@ -68,10 +68,11 @@ bool StoredObject::has_attribute(std::string_view name) {
   return attribute_messages().find(name).has_value();
 }
 
-AttributeListing StoredObject::list_attributes(bool by_creation) {
+AttributeListing StoredObject::list_attributes(bool by_creation, FunctionRef<bool(Bytes body)> wanted) {
   AttributeListing all;
-  attribute_messages().for_each(
-      [&](NamedMessage message) { all.push_back(std::make_shared<const StoredAttribute>(file_, message)); });
+  attribute_messages().for_each([&](NamedMessage message) {
+    if (wanted(message.body)) all.push_back(std::make_shared<const StoredAttribute>(file_, message));
+  });
   if (by_creation) {
     std::ranges::stable_sort(all, {}, &StoredAttribute::order);
   } else {
@@ -82,16 +83,24 @@ AttributeListing StoredObject::list_attributes(bool by_creation) {
 
 AttributeListing StoredObject::attributes(Order order) {
   const std::lock_guard lock(mutex_);
-  return list_attributes(order == Order::natural && attribute_messages().tracks_order());
+  return list_attributes(order == Order::natural && attribute_messages().tracks_order(), [](Bytes) { return true; });
 }
 
 std::shared_ptr<const AttributeListing> StoredObject::attribute_listing(Order order) {
   const std::lock_guard lock(mutex_);
   if (!attribute_listing_ || attribute_listing_order_ != order) {
-    attribute_listing_ = std::make_shared<const AttributeListing>(list_attributes(order == Order::natural));
+    attribute_listing_ =
+        std::make_shared<const AttributeListing>(list_attributes(order == Order::natural, [](Bytes) { return true; }));
     attribute_listing_order_ = order;
   }
   return attribute_listing_;
+}
+
+AttributeListing StoredObject::attributes_as_stored(FunctionRef<bool(std::string_view name)> wanted) {
+  const std::lock_guard lock(mutex_);
+  return list_attributes(true, [&](Bytes body) {
+    return wanted(name_in(body, format::attribute_collection, file_.transaction.widths()));
+  });
 }
 
 std::uint64_t StoredObject::attribute_count() {

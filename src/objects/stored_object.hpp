@@ -47,6 +47,8 @@ class StoredObject : public std::enable_shared_from_this<StoredObject> {
   /// For access by position. It is kept until the attributes change. `Order::natural` is by creation, or as stored if
   /// that is not tracked.
   std::shared_ptr<const AttributeListing> attribute_listing(Order order);
+  /// Those whose names are `wanted`, by creation, or as stored if that is not tracked.
+  AttributeListing attributes_as_stored(FunctionRef<bool(std::string_view name)> wanted);
   std::uint64_t attribute_count();
   bool tracks_attribute_order();
   /// A replaced attribute keeps its place in the order of creation.
@@ -98,7 +100,7 @@ class StoredObject : public std::enable_shared_from_this<StoredObject> {
   friend class ChangedObjects;
 
   NamedMessages& attribute_messages();
-  AttributeListing list_attributes(bool by_creation);
+  AttributeListing list_attributes(bool by_creation, FunctionRef<bool(Bytes body)> wanted);
   NamedMessage require_attribute(std::string_view name);
 
   FileState& file_;
