@@ -58,6 +58,57 @@ void* resize_sequence(void* container, std::size_t count, const Datatype& elemen
   return data;
 }
 
+/// Most strings and sequences are short, and for those a call to `memcpy` costs more than the copying.
+[[gnu::always_inline]] inline std::byte* duplicate(const std::byte* in, std::size_t size) {
+  auto* const out = static_cast<std::byte*>(allocate(size));
+  const auto copy_ends = [&]<std::size_t length>() {
+    std::memcpy(out, in, length);
+    std::memcpy(out + size - length, in + size - length, length);
+  };
+  if (size < 4 || size > 128) {
+    std::memcpy(out, in, size);
+  } else if (size <= 8) {
+    copy_ends.template operator()<4>();
+  } else if (size <= 16) {
+    copy_ends.template operator()<8>();
+  } else if (size <= 32) {
+    copy_ends.template operator()<16>();
+  } else if (size <= 64) {
+    copy_ends.template operator()<32>();
+  } else {
+    copy_ends.template operator()<64>();
+  }
+  return out;
+}
+
+/// Gives elements that were copied byte for byte, and lie `stride` apart, variable-length data of their own.
+void unshare(const Datatype& type, std::byte* elements, std::size_t count, std::size_t stride) {
+  if (type.is_plain()) return;
+  std::byte* const end = elements + count * stride;
+  if (const auto* compound = type.as<CompoundType>()) {
+    for (const Member& member : compound->members) unshare(member.type, elements + member.offset, count, stride);
+  } else if (const auto* array = type.as<ArrayType>()) {
+    const std::size_t size = array->element.size();
+    for (; elements != end; elements += stride) unshare(array->element, elements, type.size() / size, size);
+  } else if (const auto* sequence = type.as<SequenceType>(); sequence != nullptr && sequence->is_string) {
+    for (; elements != end; elements += stride) {
+      const SequenceView text = view_string(elements);
+      if (text.data != nullptr)
+        store_unaligned(elements, duplicate(static_cast<const std::byte*>(text.data), text.size + 1));
+    }
+  } else if (sequence != nullptr) {
+    const std::size_t size = sequence->element.size();
+    const bool is_nested = !sequence->element.is_plain();
+    for (; elements != end; elements += stride) {
+      const SequenceView held = view_sequence(elements);
+      std::byte* const own =
+          held.size > 0 ? duplicate(static_cast<const std::byte*>(held.data), held.size * size) : nullptr;
+      store_unaligned(elements, CSequence{held.size, own});
+      if (is_nested) unshare(sequence->element, own, held.size, size);
+    }
+  }
+}
+
 }  // namespace
 
 const SequenceAccess c_string_access{view_string, resize_string};
@@ -67,6 +118,11 @@ CAllocatorScope::CAllocatorScope(const CAllocator& allocator) noexcept
     : outer_(std::exchange(current_allocator, &allocator)) {}
 
 CAllocatorScope::~CAllocatorScope() { current_allocator = outer_; }
+
+void copy_c_elements(const Datatype& type, const std::byte* in, std::byte* out, std::size_t count) {
+  copy_bytes({in, count * type.size()}, out);
+  unshare(type, out, count, type.size());
+}
 
 void free_c_elements(const Datatype& type, std::byte* elements, std::size_t count) noexcept {
   if (type.is_plain()) return;

@@ -40,6 +40,9 @@ class CAllocatorScope {
   const CAllocator* outer_;
 };
 
+/// Copies `count` elements of `type` with the strings and sequences in them, at any depth.
+void copy_c_elements(const Datatype& type, const std::byte* in, std::byte* out, std::size_t count);
+
 /// Frees the strings and sequences in `count` elements of `type`, at any depth, and leaves them null.
 void free_c_elements(const Datatype& type, std::byte* elements, std::size_t count) noexcept;
 

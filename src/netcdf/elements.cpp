@@ -60,7 +60,9 @@ std::string_view Elements::text() const {
   return first != nullptr ? first : "";
 }
 
-void Elements::copy_to(void* out) const { convert(type_->memory, data(), type_->memory, out, count_); }
+void Elements::copy_to(void* out) const {
+  copy_c_elements(type_->memory, data(), static_cast<std::byte*>(out), count_);
+}
 
 void Elements::read_into(const Target& memory, const Selection& selection) const {
   const Shape shape = selection.shape_in({count_});
