@@ -38,6 +38,17 @@ int nc_rc_set(const char* key, const char* value);
 /* The caller frees the result. */
 char* nc_rc_get(const char* key);
 
+/* The folders in which filter plugins are looked for. They are libhdf5's too. */
+typedef struct NCPluginList {
+  size_t ndirs;
+  char** dirs;
+} NCPluginList;
+int nc_plugin_path_ndirs(size_t* count);
+/* The names come from `malloc`, as does `dirs` unless the caller gives room. */
+int nc_plugin_path_get(NCPluginList* folders);
+int nc_plugin_path_set(NCPluginList* folders);
+int ncaux_plugin_path_clear(NCPluginList* folders);
+
 /* Chunk caches. `slots`, which libnetcdf calls nelems, is reported back and limits nothing. */
 int nc_set_chunk_cache(size_t size, size_t slots, float preemption);
 int nc_get_chunk_cache(size_t* size, size_t* slots, float* preemption);

@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <cstring>
 
 #include "call.hpp"
+#include "filters/plugins.hpp"
 #include "filters/registry.hpp"
 
 namespace pentad::netcdf::c {
@@ -70,6 +73,42 @@ int describe(int ncid, int varid, unsigned id, int* is_used, std::size_t first =
 }  // namespace
 
 extern "C" {
+
+int nc_plugin_path_ndirs(size_t* count) {
+  return call([&] { give(count, plugin_folders().size()); });
+}
+
+int nc_plugin_path_get(NCPluginList* folders) {
+  return call([&] {
+    if (folders == nullptr) return;
+    const std::vector<std::string> names = plugin_folders();
+    if (folders->dirs == nullptr && !names.empty()) {
+      folders->dirs = static_cast<char**>(std::calloc(names.size(), sizeof(char*)));
+      require(folders->dirs != nullptr, NC_ENOMEM);
+    }
+    for (folders->ndirs = 0; folders->ndirs < names.size(); ++folders->ndirs) {
+      folders->dirs[folders->ndirs] = strdup(names[folders->ndirs].c_str());
+      require(folders->dirs[folders->ndirs] != nullptr, NC_ENOMEM);
+    }
+  });
+}
+
+int nc_plugin_path_set(NCPluginList* folders) {
+  return call([&] {
+    require(folders != nullptr && (folders->dirs != nullptr || folders->ndirs == 0));
+    std::vector<std::string> names;
+    for (const char* name : std::span(folders->dirs, folders->ndirs)) names.emplace_back(given(name));
+    set_plugin_folders(std::move(names));
+  });
+}
+
+int ncaux_plugin_path_clear(NCPluginList* folders) {
+  if (folders == nullptr || folders->dirs == nullptr) return NC_NOERR;
+  nc_free_string(folders->ndirs, folders->dirs);
+  std::free(static_cast<void*>(folders->dirs));
+  *folders = {};
+  return NC_NOERR;
+}
 
 int nc_inq_filter_avail(int ncid, unsigned id) {
   return call(ncid,
