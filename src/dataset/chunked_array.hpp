@@ -6,6 +6,7 @@
 #include "dataset/chunk_cache.hpp"
 #include "dataset/chunk_store.hpp"
 #include "dataset/shifted_read.hpp"
+#include "filters/deflate_history.hpp"
 #include "format/dataspace_message.hpp"
 
 namespace pentad {
@@ -38,6 +39,8 @@ struct ChunkedArray {
   /// The first chunk of the latest read that only had hits. It is compared, never followed.
   const void* latest_hit = nullptr;
   std::unique_ptr<ShiftedRead> shifted_read;
+  /// Made at the first write through filters.
+  std::unique_ptr<DeflateHistory> deflate_history;
   ChunkCache cache;
 };
 

@@ -2,8 +2,8 @@
 
 #include "base/bytes.hpp"
 #include "filters/codec.hpp"
-#include "filters/deflate_choice.hpp"
 #include "filters/deflate_encoders.hpp"
+#include "filters/deflate_history.hpp"
 
 namespace pentad {
 namespace {
@@ -16,9 +16,8 @@ void configure(Filter& filter, const ChunkDescription& /*chunk*/) {
 }
 
 Buffer encode(Bytes chunk, const Filter& filter) {
-  Buffer out(deflate_bound(chunk.size()));
-  out.resize(deflate_within_promise(chunk, level_of(filter), out));
-  return out;
+  DeflateHistory none;
+  return encode_deflate(chunk, filter, none);
 }
 
 /// Near the end of its input, libdeflate copies matches byte by byte. Where a chunk ends in a long run, as most
@@ -48,6 +47,12 @@ Bytes decode(Bytes stored, const Filter& /*filter*/, MutableBytes room) {
 }
 
 }  // namespace
+
+Buffer encode_deflate(Bytes chunk, const Filter& filter, DeflateHistory& history) {
+  Buffer out(deflate_bound(chunk.size()));
+  out.resize(history.encode(chunk, level_of(filter), out));
+  return out;
+}
 
 constinit const Codec deflate_codec = {
     .id = 1, .name = "deflate", .configure = configure, .describe = describe_level, .encode = encode, .decode = decode};

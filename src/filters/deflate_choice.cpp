@@ -16,8 +16,8 @@ namespace {
 /// How far back a match can reach.
 constexpr std::size_t window = 32 * kib;
 
-/// Below this, a sample that means something is most of the chunk.
-constexpr std::size_t smallest_sampled = 12 * kib;
+/// Below this, a sample that means something costs more than it saves.
+constexpr std::size_t smallest_sampled = 32 * kib;
 
 constexpr double allowed_excess = 1.03;
 

@@ -11,6 +11,7 @@
 #include "base/bytes.hpp"
 #include "base/fail.hpp"
 #include "filters/codec.hpp"
+#include "filters/deflate_history.hpp"
 #include "filters/registry.hpp"
 
 namespace pentad {
@@ -75,7 +76,8 @@ Buffer run_custom(const CustomFilter::Function& function, Buffer chunk, const Fi
 }
 
 /// Runs one stage of encoding. Returns false, with `payload` unchanged, if the filter is to be skipped.
-bool encode_stage(const Filter& filter, const Codec* codec, std::size_t limit, Payload& payload) {
+bool encode_stage(const Filter& filter, const Codec* codec, std::size_t limit, DeflateHistory* history,
+                  Payload& payload) {
   const auto custom = codec == nullptr ? require_custom_encoder(filter) : nullptr;
   const std::size_t size = payload.bytes().size();
   try {
@@ -90,7 +92,8 @@ bool encode_stage(const Filter& filter, const Codec* codec, std::size_t limit, P
     } else {
       if (codec->must_be_first && !payload.is_borrowed()) fail(Errc::unsupported, "must be the first filter");
       if (size > limit) fail(Errc::unsupported, "earlier filters grew the chunk beyond {} bytes", limit);
-      Buffer result = codec->encode(payload.bytes(), filter);
+      Buffer result = codec == &deflate_codec && history != nullptr ? encode_deflate(payload.bytes(), filter, *history)
+                                                                    : codec->encode(payload.bytes(), filter);
       if (result.empty() && size > 0) return false;
       payload.replace(std::move(result));
     }
@@ -192,11 +195,11 @@ void Pipeline::decode(Bytes stored, std::uint32_t filter_mask, MutableBytes out)
   if (result.data() != out.data()) copy_bytes(result, out.data());
 }
 
-RawChunk Pipeline::encode(Bytes chunk) const {
+RawChunk Pipeline::encode(Bytes chunk, DeflateHistory* history) const {
   Payload payload(chunk);
   std::uint32_t filter_mask = 0;
   for (std::size_t stage = 0; stage < filters_.size(); ++stage) {
-    if (!encode_stage(filters_[stage], built_in_[stage], intermediate_limit(chunk.size()), payload)) {
+    if (!encode_stage(filters_[stage], built_in_[stage], intermediate_limit(chunk.size()), history, payload)) {
       filter_mask |= std::uint32_t{1} << stage;
     }
   }

@@ -25,6 +25,7 @@ struct ChunkDescription {
 std::vector<Filter> configure_filters(std::span<const Filter> filters, const ChunkDescription& chunk);
 
 struct Codec;
+class DeflateHistory;
 
 /// A dataset's filters, bound to their codecs. Immutable, so any number of threads may use it.
 class Pipeline {
@@ -46,9 +47,9 @@ class Pipeline {
   /// Undoes the filters that `filter_mask` does not skip. The result must fill `out` exactly, or it is `Errc::corrupt`.
   void decode(Bytes stored, std::uint32_t filter_mask, MutableBytes out) const;
 
-  /// The result depends on nothing but `chunk` and the filters. An optional filter that fails is skipped.
+  /// The result depends on nothing but the arguments and the filters. An optional filter that fails is skipped.
   /// LZF's bytes may vary between calls, though not what they decode to, because liblzf does not clear its hash table.
-  RawChunk encode(Bytes chunk) const;
+  RawChunk encode(Bytes chunk, DeflateHistory* history = nullptr) const;
 
  private:
   /// The size of what `stage` was given to encode, or a bound on it.

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "filters/deflate_encoders.hpp"
+#include "filters/deflate_history.hpp"
 #include "filters/support.hpp"
 
 namespace pentad::test {
@@ -79,6 +80,41 @@ TEST(Deflate, TakesTheFastestEncoderWhereItSuffices) {
     Data by_isal(deflate_bound(chunk.size()));
     by_isal.resize(deflate_with_isal(chunk, by_isal));
     EXPECT_EQ(bytes_of(Pipeline({deflate(6)}).encode(chunk).bytes), by_isal);
+  }
+}
+
+/// Returns how many chunks are not as zlib makes them.
+int encode_in_turn(const std::vector<Data>& chunks, int level) {
+  const Pipeline pipeline({deflate(level)});
+  DeflateHistory history;
+  std::size_t size = 0;
+  std::size_t reference = 0;
+  int by_others = 0;
+  for (const Data& chunk : chunks) {
+    history.advance(chunk.size());
+    const Data stored = bytes_of(pipeline.encode(chunk, &history).bytes);
+    const Data expected = by_zlib(chunk, level);
+    EXPECT_EQ(inflated_by_zlib(stored, chunk.size()), chunk);
+    size += stored.size();
+    reference += expected.size();
+    by_others += stored != expected ? 1 : 0;
+  }
+  EXPECT_LE(100 * size, 103 * reference);
+  return by_others;
+}
+
+TEST(Deflate, SmallChunksLearnFromEarlierOnesAndKeepTheirSizeTogether) {
+  constexpr std::size_t size = 4000;
+  for (const auto& [name, data] : varied_chunks()) {
+    SCOPED_TRACE(name);
+    // The empty start misleads.
+    std::vector<Data> chunks(20, Data(size));
+    for (auto next = data.begin(); data.end() - next >= std::ptrdiff_t{size}; next += size) {
+      chunks.emplace_back(next, next + size);
+    }
+    encode_in_turn(chunks, 1);
+    const int by_others = encode_in_turn(chunks, 6);
+    EXPECT_TRUE(name != "field" || by_others >= 15) << by_others;
   }
 }
 
