@@ -32,18 +32,28 @@ def matrix(side: int, file: int, variable: int) -> Any:
     return np.arange(side * side, dtype="f8").reshape(side, side).T + 1000 * file + variable / 8
 
 
+def store(file: h5py.File, name: str, array: Any) -> None:
+    """JLD.jl keeps up to 8 KiB in a dataset's header."""
+    properties = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
+    if array.nbytes <= 8192:
+        properties.set_layout(h5py.h5d.COMPACT)
+    group, _, leaf = f"/{name}".rpartition("/")
+    space = h5py.h5s.create_simple(array.shape)
+    dataset = h5py.h5d.create(
+        file.require_group(group or "/").id, leaf.encode(), h5py.h5t.py_create(array.dtype), space, properties
+    )
+    h5py.Dataset(dataset)[...] = array
+
+
 def make(folder: str, count: str, side_text: str, *names: str) -> None:
     """libhdf5 writes one file, and the others are copies with numbers of their own."""
     side = int(side_text)
     paths = paths_in(folder, count)
     with h5py.File(paths[0], "w", userblock_size=512, libver="earliest") as file:
         for name in ("ENDIAN_BOM", "JULIA_MAJOR", "JULIA_MINOR", "JULIA_PATCH", "WORD_SIZE"):
-            file[f"_creator/{name}"] = 1
+            store(file, f"_creator/{name}", np.ones((), "u4"))
         for variable, name in enumerate(names):
-            properties = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
-            if 8 * side * side <= 8192:
-                properties.set_layout(h5py.h5d.COMPACT)
-            file.create_dataset(name, data=matrix(side, 0, variable).T, dcpl=properties)
+            store(file, name, matrix(side, 0, variable).T)
     image = bytearray(Path(paths[0]).read_bytes())
     header = b"Julia data file (HDF5), version 0.1.3"
     image[: len(header)] = header

@@ -41,8 +41,9 @@ Shelf& shelf_of(const SharedFile::Key& key) {
     };
     return pthread_atfork(lock_all, unlock_all, unlock_all);
   }();
-  // A shelf's map uses the low bits.
-  return (*registry)[(KeyHash()(key) >> 48) % registry->size()];
+  // Files that were made in a row tend to have inodes in a row, and to be read in a row by one thread.
+  constexpr std::uint64_t neighbours = 32;
+  return (*registry)[AddressHash()(key.identity.inode / neighbours) % registry->size()];
 }
 
 FileStorage::Access access_for(Mode mode) {

@@ -9,10 +9,10 @@
 namespace pentad::jld {
 
 std::optional<Dialect> dialect_of(const Object& object) {
-  const Transaction& transaction = Handles::object(object).file().transaction;
+  Transaction& transaction = Handles::object(object).file().transaction;
   if (transaction.superblock().base < header_size) return std::nullopt;
   std::array<std::byte, 64> start{};
-  Handles::call(object, [&] { transaction.storage().read_one(0, start); });
+  Handles::call(object, [&] { transaction.read_user_block(0, start); });
 
   std::string_view text = as_text(start);
   text = text.substr(0, text.find('\0'));

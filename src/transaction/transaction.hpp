@@ -86,6 +86,8 @@ class Transaction {
   void read_start(Extent extent, Blob& out);
   /// For a read-only file that is being opened: small reads find these bytes in place of those stored.
   void set_overlay(std::map<Address, Buffer> blocks) { overlay_ = std::move(blocks); }
+  /// Through the same cache. `offset` counts from the start of the storage, and the bytes end before the superblock.
+  void read_user_block(std::uint64_t offset, MutableBytes out) { file_.read_small(offset, out); }
   /// For bulk data.
   void read(Address address, std::span<const MutableBytes> parts);
   /// The bytes themselves if the file is in memory, or else nothing.
