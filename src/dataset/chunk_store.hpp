@@ -43,6 +43,10 @@ class ChunkStore {
   virtual void prepare_write(bool /*covers_everything*/, const FillValue& /*fill*/) {}
   /// Whether an unfiltered chunk may be changed where it is.
   virtual bool is_writable_in_place(const ChunkRecord& /*record*/) const { return true; }
+  /// Called ahead of changing these bytes of such a chunk. Returns where the chunk is by then.
+  virtual Address prepare_overwrite(ChunkCoordinates /*chunk*/, Extent stored, Extent /*bytes*/) {
+    return stored.address;
+  }
   /// Gives a chunk new space, which the caller then fills, and releases any that it had. Only chunked layouts can.
   virtual Extent place(ChunkCoordinates chunk, std::uint64_t size, std::uint32_t filter_mask);
   virtual void write(Address address, std::span<const Bytes> parts) = 0;
@@ -53,7 +57,7 @@ class ChunkStore {
   /// The space in the file, for data and for indexes.
   virtual void for_each_block(BlockVisitor visit) = 0;
   /// Stores what is pending and brings `layout` up to date. See `ChunkIndex::write_out`.
-  virtual void write_out(format::DataLayout& layout, bool may_lead) = 0;
+  virtual bool write_out(format::DataLayout& layout, Annex annex) = 0;
 
  private:
   ChunkGrid grid_;

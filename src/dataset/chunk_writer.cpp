@@ -78,7 +78,8 @@ class ChunkWriter {
     if (entry == nullptr) {
       const std::optional<ChunkRecord> record = store_.locate(part.chunk);
       if (!store_.is_filtered() && goes_direct(part, record, is_whole)) {
-        const Extent extent = record ? record->extent : store_.place(part.chunk, store_.chunk_size(), 0);
+        Extent extent = record ? record->extent : store_.place(part.chunk, store_.chunk_size(), 0);
+        if (record) extent.address = store_.prepare_overwrite(part.chunk, extent, bytes_spanned(part));
         lock.unlock();
         if (!record && !part.covers(store_.grid().elements)) store_.write_zeros(extent);
         return write_runs(part, extent.address);
@@ -95,11 +96,15 @@ class ChunkWriter {
     add_job(part, *entry, needs_fill, stays);
   }
 
-  void add_job(const Part& part, CachedChunk& entry, bool needs_fill, bool stays) {
-    const std::size_t size = store_.element_size();
+  Extent bytes_spanned(const Part& part) const {
     const Extent span = part.span();
-    const std::uint64_t end = std::max(entry.changed.end(), span.end() * size);
-    const std::uint64_t start = std::min(entry.changed.size > 0 ? entry.changed.address : end, span.address * size);
+    return {span.address * store_.element_size(), span.size * store_.element_size()};
+  }
+
+  void add_job(const Part& part, CachedChunk& entry, bool needs_fill, bool stays) {
+    const Extent span = bytes_spanned(part);
+    const std::uint64_t end = std::max(entry.changed.end(), span.end());
+    const std::uint64_t start = std::min(entry.changed.size > 0 ? entry.changed.address : end, span.address);
     entry.changed = {start, end - start};
     if (entry.state != State::dirty) {
       entry.is_reused |= entry.state == State::spent;
@@ -111,7 +116,7 @@ class ChunkWriter {
     const std::uint64_t all = store_.grid().elements_inside(part.chunk, array_.space.max_shape);
     cache_.touch(entry, part.elements, all);
     wave_.push_back({part, &entry, needs_fill, entry.touched >= all && !entry.is_reused, stays});
-    wave_cost_ += part.elements * size;
+    wave_cost_ += part.elements * store_.element_size();
   }
 
   bool goes_direct(const Part& part, const std::optional<ChunkRecord>& record, bool is_whole) {

@@ -182,6 +182,9 @@ void ExternalStore::for_each_block(BlockVisitor visit) {
   visit(names_, "local heap data");
 }
 
-void ExternalStore::write_out(format::DataLayout& layout, bool /*may_lead*/) { layout.size = total_size(); }
+bool ExternalStore::write_out(format::DataLayout& layout, Annex /*annex*/) {
+  layout.size = total_size();
+  return false;
+}
 
 }  // namespace pentad

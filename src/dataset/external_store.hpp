@@ -38,7 +38,7 @@ class ExternalStore final : public TiledStore {
   bool runs_on_any_thread() const override { return true; }
   std::uint64_t stored_size() override { return 0; }
   void for_each_block(BlockVisitor visit) override;
-  void write_out(format::DataLayout& layout, bool may_lead) override;
+  bool write_out(format::DataLayout& layout, Annex annex) override;
 
  private:
   struct Place {

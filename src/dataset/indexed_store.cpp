@@ -8,7 +8,9 @@ namespace pentad {
 IndexedStore::IndexedStore(const StoreContext& context, std::vector<Filter> filters)
     : ChunkStore(ChunkGrid(context.layout.chunk), context.type.size(), Pipeline(std::move(filters))),
       context_(context),
-      unfiltered_edges_(context.layout.unfiltered_edges && is_filtered()) {
+      unfiltered_edges_(context.layout.unfiltered_edges && is_filtered()),
+      written_shape_(context.space.shape),
+      twins_(context.file) {
   if (context.layout.chunk.rank() != context.space.shape.rank() || context.layout.element_size != element_size()) {
     fail(Errc::corrupt, "damaged layout: its chunks do not suit the dataset's shape and type");
   }
@@ -72,10 +74,33 @@ bool IndexedStore::is_writable_in_place(const ChunkRecord& record) const {
   return context_.type.is_plain() || !context_.file.space().is_published(record.extent.address);
 }
 
+Address IndexedStore::prepare_overwrite(ChunkCoordinates chunk, Extent stored, Extent bytes) {
+  // A live file reuses no space, and would grow by some blocks of the index at every flush.
+  if (grid().elements_inside(chunk, context_.space.shape) > grid().elements_inside(chunk, written_shape_) &&
+      !context_.file.is_live() && twins_.is_published(stored)) {
+    stored = twins_.swap(chunk, stored);
+    index().put(chunk, {stored});
+  }
+  twins_.note_change(stored, bytes);
+  return stored.address;
+}
+
+bool IndexedStore::move_chunks_back() {
+  twins_.move_back([&](ChunkCoordinates chunk, Extent stored) {
+    index().put(chunk, {stored});
+    is_closing_ = true;
+  });
+  return is_closing_;
+}
+
+void IndexedStore::release(Extent stored) {
+  twins_.drop(stored);
+  context_.file.space().release(stored);
+}
+
 Extent IndexedStore::place(ChunkCoordinates chunk, std::uint64_t size, std::uint32_t filter_mask) {
-  Allocator& space = context_.file.space();
-  if (const std::optional<ChunkRecord> old = locate(chunk)) space.release(old->extent);
-  const Extent extent = space.allocate(size, is_filtered() ? 1 : data_alignment(size));
+  if (const std::optional<ChunkRecord> old = locate(chunk)) release(old->extent);
+  const Extent extent = context_.file.space().allocate(size, is_filtered() ? 1 : data_alignment(size));
   index().put(chunk, {extent, filter_mask});
   return extent;
 }
@@ -84,7 +109,7 @@ void IndexedStore::discard(ChunkCoordinates chunk) {
   const std::optional<ChunkRecord> old = locate(chunk);
   if (!old) return;
   index().erase(chunk);
-  context_.file.space().release(old->extent);
+  release(old->extent);
 }
 
 std::uint64_t IndexedStore::stored_size() {
@@ -102,10 +127,16 @@ void IndexedStore::for_each_block(BlockVisitor visit) {
   for_each([&](ChunkCoordinates, const ChunkRecord& record) { visit(record.extent, "chunk"); });
 }
 
-void IndexedStore::write_out(format::DataLayout& layout, bool may_lead) {
-  const bool drops_flag = layout.unfiltered_edges && is_filtered() && !unfiltered_edges_;
-  if (drops_flag) layout.unfiltered_edges = false;
-  if (index_) index_->write_out(layout, may_lead && !drops_flag);
+bool IndexedStore::write_out(format::DataLayout& layout, Annex annex) {
+  if (is_filtered() && !unfiltered_edges_) layout.unfiltered_edges = false;
+  written_shape_ = context_.space.shape;
+  if (index_ && index_->write_out(layout, annex)) return true;
+  twins_.publish([&](ChunkCoordinates chunk) {
+    return !is_closing_ &&
+           grid().elements_inside(chunk, written_shape_) < grid().elements_inside(chunk, context_.space.max_shape);
+  });
+  if (is_closing_) index_.reset();
+  return false;
 }
 
 }  // namespace pentad

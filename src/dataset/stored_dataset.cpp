@@ -15,18 +15,6 @@
 #include "model/storage_type.hpp"
 
 namespace pentad {
-namespace {
-
-/// Whether a selection surely takes nothing from inside `shape`.
-bool lies_beyond(const Selection& selection, const Shape& shape) {
-  const std::span<const Slice> slices = selection.is_only_slices() ? selection.slices() : std::span<const Slice>();
-  for (std::size_t axis = 0; axis < slices.size(); ++axis) {
-    if (slices[axis].start >= shape[axis]) return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 StoredDataset::StoredDataset(FileState& file, ObjectHeader&& loaded)
     : StoredObject(file, std::move(loaded), ObjectKind::dataset),
@@ -39,8 +27,7 @@ StoredDataset::StoredDataset(FileState& file, ObjectHeader&& loaded)
                     ? static_cast<ExternalStore*>(array_.store.get())
                     : nullptr),
       virtual_(layout_kind_ == Layout::virtual_sources ? static_cast<VirtualStore*>(array_.store.get()) : nullptr),
-      has_gaps_(has_gaps(element().type)),
-      written_shape_(space_.shape) {
+      has_gaps_(has_gaps(element().type)) {
   array_.fill.element = fill_ = load_fill();
 }
 
@@ -131,7 +118,6 @@ void StoredDataset::empty_cache() {
 
 void StoredDataset::write_checked(const Selection& selection, const PlainInput& in) {
   has_new_elements_ = true;
-  has_changed_old_elements_ = has_changed_old_elements_ || !lies_beyond(selection, written_shape_);
   or_break([&] {
     const bool is_everything = indexed_ == nullptr && selection.is_only_slices() &&
                                selection.shape_in(space_.shape).elements() == space_.shape.elements();
@@ -227,7 +213,7 @@ void StoredDataset::resize(const Shape& shape) {
       indexed_->prepare_change();
       if (!shrinks) return;
       empty_cache();
-      has_new_elements_ = has_changed_old_elements_ = true;
+      has_new_elements_ = true;
       cut_down(array_, *indexed_, shape);
     });
   }
@@ -267,11 +253,9 @@ void StoredDataset::abandon() {
 
 bool StoredDataset::write_contents() {
   Encoder out(file().transaction.widths());
-  if (std::exchange(has_new_elements_, false) || has_new_shape_) {
-    // An index that leads the header must show a reader either all of the change or none of it.
-    const bool may_lead = !has_changed_old_elements_ || !(has_new_shape_ || header().has_changed());
+  if (has_new_elements_ || has_new_shape_) {
     const std::lock_guard lock(array_.cache);
-    array_.store->write_out(layout_, may_lead);
+    has_new_elements_ = array_.store->write_out(layout_, [&](Extent block) { return header().annex(block); });
     encode(out, layout_);
     header().set({.type = MessageType::layout, .body = out.view()});
   }
@@ -279,10 +263,8 @@ bool StoredDataset::write_contents() {
     out.clear();
     encode(out, space_);
     header().set({.type = MessageType::dataspace, .body = out.view()});
-    written_shape_ = space_.shape;
   }
-  has_changed_old_elements_ = false;
-  return StoredObject::write_contents();
+  return StoredObject::write_contents() || has_new_elements_;
 }
 
 bool StoredDataset::try_begin_spill() noexcept {

@@ -65,6 +65,8 @@ class StoredDataset final : public StoredObject, private DirtyChunkOwner {
   CacheSettings cache_settings();
   CacheCounters cache_counters();
 
+  /// See `IndexedStore::move_chunks_back`. The caller holds the gate.
+  bool move_chunks_back();
   /// See `ChunkIndex::is_tidy`.
   bool is_tidy();
   void write_out(bool once_unlinked) override;
@@ -109,9 +111,6 @@ class StoredDataset final : public StoredObject, private DirtyChunkOwner {
   /// Since the header was last written.
   bool has_new_elements_ = false;
   bool has_new_shape_ = false;
-  /// Whether elements have changed that the header, as last written, lets a reader see.
-  bool has_changed_old_elements_ = false;
-  Shape written_shape_;
 };
 
 }  // namespace pentad

@@ -20,7 +20,6 @@ void StoredDataset::write_raw_chunk(const Shape& origin, Bytes bytes, std::uint3
     fail(Errc::invalid_argument, "{} bytes cannot be a stored chunk of {} bytes", bytes.size(), store.chunk_size());
   }
   has_new_elements_ = true;
-  has_changed_old_elements_ |= store.grid().elements_inside(chunk, written_shape_) > 0;
   or_break([&] {
     store.prepare_change();
     std::unique_lock cache_lock(array_.cache);
@@ -135,6 +134,17 @@ CacheSettings StoredDataset::cache_settings() {
 CacheCounters StoredDataset::cache_counters() {
   const std::lock_guard lock(array_.cache);
   return array_.cache.counters();
+}
+
+bool StoredDataset::move_chunks_back() {
+  if (indexed_ == nullptr) return false;
+  const std::lock_guard lock(access_);
+  or_break([&] {
+    const std::lock_guard cache_lock(array_.cache);
+    has_new_elements_ = indexed_->move_chunks_back();
+  });
+  if (has_new_elements_) begin_change();
+  return has_new_elements_;
 }
 
 bool StoredDataset::is_tidy() {

@@ -46,9 +46,10 @@ class ContiguousStore final : public TiledStore {
     if (data_.exists()) visit(data_, "dataset");
   }
 
-  void write_out(format::DataLayout& layout, bool /*may_lead*/) override {
+  bool write_out(format::DataLayout& layout, Annex /*annex*/) override {
     layout.address = data_.address;
     layout.size = data_.size;
+    return false;
   }
 
  private:
@@ -104,7 +105,10 @@ class CompactStore final : public TiledStore {
 
   std::uint64_t stored_size() override { return bytes_.size(); }
   void for_each_block(BlockVisitor /*visit*/) override {}
-  void write_out(format::DataLayout& layout, bool /*may_lead*/) override { layout.compact = bytes_; }
+  bool write_out(format::DataLayout& layout, Annex /*annex*/) override {
+    layout.compact = bytes_;
+    return false;
+  }
 
  private:
   Address start() const override { return 0; }

@@ -71,7 +71,7 @@ class VirtualStore final : public TiledStore {
   bool runs_on_any_thread() const override { return false; }
   std::uint64_t stored_size() override { return 0; }
   void for_each_block(BlockVisitor /*visit*/) override {}
-  void write_out(format::DataLayout& /*layout*/, bool /*may_lead*/) override {}
+  bool write_out(format::DataLayout& /*layout*/, Annex /*annex*/) override { return false; }
 
   /// For a call that would need the elements to be in this dataset.
   [[noreturn]] static void refuse();

@@ -55,8 +55,9 @@ void WriteBack::store_unfiltered(CachedChunk& entry) {
   std::unique_lock lock(cache_);
   const std::optional<ChunkRecord> record = store_.locate(entry.coordinates);
   const bool stays = record && store_.is_writable_in_place(*record);
-  const Address address = stays ? record->extent.address + entry.changed.address
-                                : store_.place(entry.coordinates, store_.chunk_size(), 0).address;
+  const Address address =
+      stays ? store_.prepare_overwrite(entry.coordinates, record->extent, entry.changed) + entry.changed.address
+            : store_.place(entry.coordinates, store_.chunk_size(), 0).address;
   lock.unlock();
   const Bytes bytes =
       stays ? Bytes(entry.bytes).subspan(entry.changed.address, entry.changed.size) : Bytes(entry.bytes);

@@ -76,6 +76,16 @@ bool ObjectTable::take_out(const std::shared_ptr<StoredObject>& object, bool reg
   return true;
 }
 
+bool ObjectTable::move_chunks_back() {
+  const std::lock_guard lock(mutex_);
+  bool has_moved = false;
+  for (const auto& [address, entry] : entries_) {
+    StoredObject& object = *entry.object;
+    has_moved |= object.kind() == ObjectKind::dataset && static_cast<StoredDataset&>(object).move_chunks_back();
+  }
+  return has_moved;
+}
+
 void ObjectTable::forget() {
   const std::lock_guard lock(mutex_);
   entries_.clear();

@@ -25,6 +25,9 @@ class ObjectTable {
   /// Removes an object if `object` is the only pointer to it outside the table, or if `regardless`.
   bool take_out(const std::shared_ptr<StoredObject>& object, bool regardless);
 
+  /// Has each dataset do that, and returns whether any has changed.
+  bool move_chunks_back();
+
   /// Makes later opens read the file again. Handles keep the state that they have. For read-only files.
   void forget();
   /// Drops every object's caches, and the objects that have no handles.

@@ -19,6 +19,30 @@ format::Superblock new_superblock(const FileOptions& options) {
   return {.version = static_cast<std::uint8_t>(options.format == Format::v1_10 ? 3 : 2), .base = options.user_block};
 }
 
+/// While a file has the image, nobody reads its structures in their own places. So a writer can put them there at
+/// leisure, and then publish the file without the image.
+void take_cache_image(Transaction& file, ObjectHeader& extension, const Message& message) {
+  const Extent image = format::decode_cache_image_message(extension.cursor(message.body, "cache image message"));
+  std::map<Address, Buffer> blocks =
+      format::decode_cache_image(extension.cursor(file.read_block(image), "cache image"));
+  if (!file.is_writable()) return file.set_overlay(std::move(blocks));
+
+  std::vector<Extent> in_use{{0, file.superblock().size}, image};
+  extension.for_each_block([&](Extent block, const char*) { in_use.push_back(block); });
+  for (const auto& [address, bytes] : blocks) {
+    const Extent place{address, bytes.size()};
+    file.require_inside(place);
+    if (std::ranges::any_of(in_use, [&](Extent block) { return block.overlaps(place); })) {
+      fail(Errc::corrupt, "damaged cache image: it puts a structure at {:#x}, which is in use", address);
+    }
+  }
+  for (const auto& [address, bytes] : blocks) file.write(address, bytes);
+  extension.remove_all(MessageType::cache_image);
+  extension.write_out();
+  file.space().release(image);
+  file.publish_round();
+}
+
 }  // namespace
 
 format::FileSpaceInfo file_space_info(const ObjectHeader& extension) {
@@ -31,27 +55,21 @@ format::FileSpaceInfo file_space_info(const ObjectHeader& extension) {
 void read_extension(FileState& file) {
   Transaction& transaction = file.transaction;
   if (transaction.superblock().extension == no_address) return;
-  const ObjectHeader extension(transaction, transaction.superblock().extension);
-  if (const std::optional<Message> message = extension.find(MessageType::cache_image)) {
-    if (transaction.is_writable()) {
-      fail(Errc::unsupported, "it cannot be edited while it has a metadata cache image, which h5clear --image removes");
-    }
-    const Extent image = format::decode_cache_image_message(extension.cursor(message->body, "cache image message"));
-    transaction.set_overlay(format::decode_cache_image(extension.cursor(transaction.read_block(image), "cache image")));
+  ObjectHeader extension(transaction, transaction.superblock().extension);
+  if (extension.find(MessageType::driver_info)) {
+    fail(Errc::unsupported, "it is one part of a file that the family or multi driver has split");
   }
   if (transaction.is_writable()) extension.require_editable();
-  for (std::size_t position = 0; position < extension.size(); ++position) {
-    const Message message = extension[position];
-    const Cursor in = extension.cursor(message.body, "superblock extension");
-    if (message.type == MessageType::btree_ranks) {
-      transaction.set_ranks(format::decode_btree_ranks(in));
-    } else if (message.type == MessageType::shared_message_table) {
-      file.shared_messages.set_table(in);
-    } else if (message.type == MessageType::driver_info) {
-      fail(Errc::unsupported, "it is one part of a file that the family or multi driver has split");
-    }
-  }
   transaction.set_page_size(std::max<std::uint64_t>(file_space_info(extension).page_size, 1));
+  if (const std::optional<Message> message = extension.find(MessageType::cache_image)) {
+    take_cache_image(transaction, extension, *message);
+  }
+  if (const std::optional<Message> ranks = extension.find(MessageType::btree_ranks)) {
+    transaction.set_ranks(format::decode_btree_ranks(extension.cursor(ranks->body, "superblock extension")));
+  }
+  if (const std::optional<Message> table = extension.find(MessageType::shared_message_table)) {
+    file.shared_messages.set_table(extension.cursor(table->body, "superblock extension"));
+  }
 }
 
 OpenFile::OpenFile(Existing existing, std::unique_ptr<Storage> storage, const FileOptions& options)
@@ -61,12 +79,14 @@ OpenFile::OpenFile(Existing existing, std::unique_ptr<Storage> storage, const Fi
     fail(Errc::unsupported, "it is one part of a file that the family or multi driver has split");
   }
   state_.format = options.format.value_or(superblock.version >= 3 ? Format::v1_10 : Format::v1_8);
+  // It is dropped at the first round of publications, which may be the next line's.
+  if (existing.writable) {
+    const Storage& stored = state_.transaction.storage();
+    state_.transaction.space().set_hole_finder([&stored](std::uint64_t budget) { return find_holes(stored, budget); });
+  }
   read_extension(state_);
   root_ = objects_.open(superblock.root);
   if (root_->kind() != ObjectKind::group) fail(Errc::corrupt, "the file is damaged: its root is not a group");
-  if (!existing.writable) return;
-  const Storage& stored = state_.transaction.storage();
-  state_.transaction.space().set_hole_finder([&stored](std::uint64_t budget) { return find_holes(stored, budget); });
 }
 
 OpenFile::OpenFile(New /*tag*/, std::unique_ptr<Storage> storage, const FileOptions& options)
@@ -177,6 +197,8 @@ void OpenFile::commit(bool sync, bool last) {
   if (last) state_.transaction.space().release_spare_slots();
 
   commit_changes(state_, std::vector(deleted_.begin(), deleted_.end()), sync);
+  // Otherwise each open that appends a little would leave a chunk's worth of hole.
+  if (last && objects_.move_chunks_back()) commit_changes(state_, {}, sync);
   lock.lock();
   deleted_.clear();
 }

@@ -13,6 +13,7 @@ namespace {
 constexpr const char* what = "object header";
 /// Enough for the whole first chunk of most headers.
 constexpr std::size_t usual_size = 304;
+constexpr std::size_t most_anchors = 2;
 
 }  // namespace
 
@@ -28,14 +29,18 @@ ObjectHeader::ObjectHeader(Transaction& file, Address address) : file_(file) {
     file.read_start({address + have, first.size - have}, bodies_);
   }
   bodies_.resize(first.size);
-  take_messages(0, first.start);
+  bool only_points_on = take_messages(0, first.start) == 0 && !continuations_.empty() && prefix_.version == 2 &&
+                        first.size == smallest_first_chunk(prefix_, file.widths());
   // Each chunk may add to the list.
   for (std::size_t next = 0; next < continuations_.size();) {
     const Extent chunk = continuations_[next++];
+    only_points_on = only_points_on && continuations_.size() == next && next <= most_anchors &&
+                     chunk.size >= first.size && is_in_one_sector(chunk);
+    if (only_points_on) ++anchors_;
     loader.count(chunk);
     const std::size_t offset = bodies_.size();
     file.read_start(chunk, bodies_);
-    take_messages(offset, 0);
+    only_points_on &= take_messages(offset, 0) == 0;
   }
 }
 
@@ -50,9 +55,11 @@ ObjectHeader::ObjectHeader(Transaction& file, Extent slot, const format::HeaderP
   prefix_.link_count = 0;
 }
 
-void ObjectHeader::take_messages(std::size_t chunk_offset, std::size_t start) {
+std::size_t ObjectHeader::take_messages(std::size_t chunk_offset, std::size_t start) {
+  std::size_t count = 0;
   Cursor in = format::decode_header_chunk(Bytes(bodies_).subspan(chunk_offset), start, prefix_, file_.widths());
   while (const std::optional<Message> message = decode_message(in, prefix_)) {
+    count += message->type == MessageType::continuation || message->type == MessageType::nil ? 0 : 1;
     if (message->type == MessageType::continuation) {
       continuations_.push_back(format::decode_continuation(cursor(message->body, what)));
     } else if (message->type == MessageType::reference_count) {
@@ -64,6 +71,7 @@ void ObjectHeader::take_messages(std::size_t chunk_offset, std::size_t start) {
                            static_cast<std::size_t>(message->body.data() - bodies_.data()), message->body.size()});
     }
   }
+  return count;
 }
 
 std::size_t ObjectHeader::position_of(MessageType type) const noexcept {
@@ -174,25 +182,51 @@ void ObjectHeader::upgrade() {
   add({.type = MessageType::attribute_info, .flags = format::MessageFlags::unshareable, .body = info.view()});
 }
 
-/// Another writer's header may begin so close to a sector's end that even the smallest chunk crosses it. That chunk is
-/// written once, to point to an anchor: a continuation chunk inside one sector, which is published in its stead.
-/// Any times in the prefix then stay as they are.
-bool ObjectHeader::is_anchored() const {
-  return !is_in_one_sector(first_chunk_) && first_chunk_.size == smallest_first_chunk(prefix_, file_.widths()) &&
-         !continuations_.empty() && continuations_[0].size >= first_chunk_.size && is_in_one_sector(continuations_[0]);
-}
-
-void ObjectHeader::fit_in_sector() {
-  const std::uint64_t size = std::max(std::min(first_chunk_.size, sector_size - address() % sector_size),
-                                      smallest_first_chunk(prefix_, file_.widths()));
+void ObjectHeader::cut_first_chunk(std::uint64_t size) {
   file_.space().release({address() + size, first_chunk_.size - size});
   first_chunk_.size = size;
-  if (is_in_one_sector(first_chunk_)) return;
-  Encoder message(file_.widths());
-  continue_in(file_.space().allocate_header(Allocator::slot_size), message);
+}
+
+void ObjectHeader::publish_home(Extent home, Bytes messages) {
   Encoder chunk(file_.widths());
-  encode_first_chunk(chunk, prefix_, message.view(), size);
-  file_.publish(Step::object, address(), chunk.view());
+  (home == first_chunk_ ? format::encode_first_chunk : format::encode_continuation_chunk)(chunk, prefix_, messages,
+                                                                                          home.size);
+  file_.publish(Step::object, home.address, chunk.view());
+}
+
+/// Another writer's header may begin so close to a sector's end that even the smallest chunk crosses it, or that no
+/// annex fits. That chunk is written once, to point to an anchor: a continuation chunk inside one sector, which is
+/// published in its stead. Any times in the prefix then stay as they are. An anchor cannot shrink, so an annex takes a
+/// second one.
+void ObjectHeader::make_home(std::uint64_t spare) {
+  if (prefix_.version == 1) upgrade();
+  if (spare > 0) anchors_ = std::min(anchors_, most_anchors - 1);
+  for (; continuations_.size() > anchors_; continuations_.pop_back()) file_.space().release(continuations_.back());
+  if (anchors_ > 0 && spare == 0) return;
+
+  // A first chunk of the smallest size may pass for one with an anchor, so one with an annex is larger.
+  const std::uint64_t smallest = smallest_first_chunk(prefix_, file_.widths());
+  const std::uint64_t needed = smallest + spare + (spare > 0 ? 1 : 0);
+  if (anchors_ == 0) {
+    const std::uint64_t in_sector = std::min(first_chunk_.size, sector_size - address() % sector_size);
+    cut_first_chunk(in_sector >= needed ? in_sector : smallest);
+    if (in_sector >= needed) {
+      first_chunk_.size -= spare;
+      return;
+    }
+  }
+  const Extent anchor = file_.space().allocate_header(std::max(Allocator::slot_size, needed));
+  Encoder message(file_.widths());
+  continue_in({anchor.address, anchor.size - spare}, message);
+  publish_home(home(), message.view());
+  ++anchors_;
+}
+
+Extent ObjectHeader::annex(Extent block) {
+  if (block.address == home().end() && is_in_one_sector({home().address, home().size + block.size})) return block;
+  changed_ = true;
+  make_home(block.size);
+  return {home().end(), block.size};
 }
 
 void ObjectHeader::continue_in(Extent chunk, Encoder& messages) {
@@ -204,43 +238,40 @@ void ObjectHeader::continue_in(Extent chunk, Encoder& messages) {
 
 void ObjectHeader::write_out() {
   if (!changed_) return;
-  if (prefix_.version == 1) upgrade();
-  Encoder messages(file_.widths());
+  make_home(0);
+  const Widths widths = file_.widths();
+  const std::size_t room =
+      home().size - (anchors_ > 0 ? format::continuation_chunk_overhead : first_chunk_overhead(prefix_, home().size));
+  Encoder messages(widths);
+  // The bytes of the messages that leave room for a continuation after them.
+  std::size_t staying = 0;
   for (std::size_t position = 0; position < size(); ++position) {
     Message message = (*this)[position];
     if (!is_known(message.type) && (message.flags & format::MessageFlags::mark_if_unknown) != 0) {
       message.flags |= format::MessageFlags::was_unknown;
     }
     encode(messages, message, prefix_);
+    if (messages.size() + prefix_.message_overhead() + widths.offset + widths.length <= room) staying = messages.size();
   }
-  Encoder scratch(file_.widths());
+  Encoder scratch(widths);
   if (const std::uint32_t count = prefix_.link_count + (is_immortal_ ? 1 : 0); count != 1) {
     format::encode_reference_count(scratch, count);
     encode(messages, {MessageType::reference_count, format::MessageFlags::unshareable, 0, scratch.view()}, prefix_);
   }
 
-  const bool was_anchored = is_anchored();
-  while (continuations_.size() > (was_anchored ? 1 : 0)) {
-    file_.space().release(continuations_.back());
-    continuations_.pop_back();
-  }
-  if (!was_anchored) fit_in_sector();
-  const bool has_anchor = is_anchored();
-  const Extent home = has_anchor ? continuations_[0] : first_chunk_;
-  const std::size_t overhead =
-      has_anchor ? format::continuation_chunk_overhead : first_chunk_overhead(prefix_, home.size);
-  if (messages.size() > home.size - overhead) {
+  if (messages.size() <= room) {
+    publish_home(home(), messages.view());
+  } else {
+    const Bytes rest = messages.view().subspan(staying);
     Extent chunk;
     scratch.clear();
-    encode_continuation_chunk(scratch, prefix_, messages.view(), messages.size() + format::continuation_chunk_overhead);
+    encode_continuation_chunk(scratch, prefix_, rest, rest.size() + format::continuation_chunk_overhead);
     file_.replace(chunk, scratch.view());
-    messages.clear();
-    continue_in(chunk, messages);
+    scratch.clear();
+    scratch.bytes(messages.view().first(staying));
+    continue_in(chunk, scratch);
+    publish_home(home(), scratch.view());
   }
-  scratch.clear();
-  (has_anchor ? format::encode_continuation_chunk : format::encode_first_chunk)(scratch, prefix_, messages.view(),
-                                                                                home.size);
-  file_.publish(Step::object, home.address, scratch.view());
   changed_ = false;
 }
 
@@ -250,6 +281,7 @@ void ObjectHeader::publish_link_count(std::uint32_t count) {
   stored.write_out();
   first_chunk_ = stored.first_chunk_;
   continuations_ = stored.continuations_;
+  anchors_ = stored.anchors_;
   prefix_.link_count = count;
 }
 

@@ -59,6 +59,10 @@ class ObjectHeader {
   void touch();
 
   void for_each_block(BlockVisitor visit) const;
+  /// Returns room for `block` right behind the chunk that is rewritten in place, and in its sector, so that one write
+  /// publishes both. That is `block` itself if it is there already. The caller owns the room, and calls `write_out`
+  /// next.
+  Extent annex(Extent block);
   void write_out();
   /// Publishes the header as it is stored, without the changes made since, but with another link count.
   void publish_link_count(std::uint32_t count);
@@ -74,17 +78,24 @@ class ObjectHeader {
 
   std::size_t position_of(MessageType type) const noexcept;
   const char* obstacle_to_editing() const noexcept;
-  void take_messages(std::size_t chunk_offset, std::size_t start);
+  /// Returns how many say something of the object.
+  std::size_t take_messages(std::size_t chunk_offset, std::size_t start);
   void drop_dead_bodies();
   void upgrade();
-  bool is_anchored() const;
-  void fit_in_sector();
+  /// The chunk that is rewritten in place.
+  Extent home() const noexcept { return anchors_ > 0 ? continuations_[anchors_ - 1] : first_chunk_; }
+  void cut_first_chunk(std::uint64_t size);
+  /// Leaves the header with no chunks after its home, which lies inside a sector with `spare` bytes behind it.
+  void make_home(std::uint64_t spare);
+  void publish_home(Extent home, Bytes messages);
   void continue_in(Extent chunk, Encoder& messages);
 
   Transaction& file_;
   format::HeaderPrefix prefix_;
   Extent first_chunk_;
   SmallVector<Extent, 2> continuations_;
+  /// How many of those are anchors, which stay where they are.
+  std::size_t anchors_ = 0;
   /// All but NIL, continuation and reference count messages.
   SmallVector<Stored, 6> messages_;
   Blob bodies_;

@@ -1,56 +1,12 @@
 #include "structures/btree1.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <ranges>
 #include <utility>
 
+#include "structures/btree1_nodes.hpp"
+
 namespace pentad {
-namespace {
-
-constexpr unsigned both_copies = 2;
-/// A tree is mirrored once it is no larger than this, plus a multiple of what has been written of it.
-constexpr double mirrored_at_once = 64 * kib;
-constexpr double mirrored_per_byte_written = 8;
-
-}  // namespace
-
-/// One place where a node is stored, and the sibling links there.
-struct BTree1::Copy {
-  Extent block;
-  Address left = no_address;
-  Address right = no_address;
-};
-
-struct BTree1::Node {
-  void touch() {
-    for (Node* node = this; node != nullptr && node->stale < both_copies; node = node->parent)
-      node->stale = both_copies;
-  }
-  std::size_t index_in_parent() const {
-    const auto& all = parent->children;
-    return static_cast<std::size_t>(std::ranges::find(all, this, &std::unique_ptr<Node>::get) - all.begin());
-  }
-
-  std::array<Copy, both_copies> copies;
-  unsigned level = 0;
-  /// As stored. The addresses of loaded children are brought up to date at `write_out`.
-  std::vector<std::byte> entries;
-  std::vector<std::byte> last_key;
-  /// One per entry, null until loaded. Empty in a leaf.
-  std::vector<std::unique_ptr<Node>> children;
-  Node* parent = nullptr;
-  /// How many of its copies lack a change. Its ancestors have at least as many.
-  unsigned stale = 0;
-};
-
-/// A node and its neighbours on the same level, found from the tree's shape since stored links may be stale.
-struct BTree1::Row {
-  Node* left;
-  Node& node;
-  Node* right;
-};
 
 BTree1::BTree1(Transaction& file, const format::BTree1Shape& shape, Address root)
     : file_(file), loader_(file), shape_(shape), root_address_(root) {}
@@ -62,7 +18,10 @@ BTree1::~BTree1() {
 BTree1::Copy& BTree1::copy_of(Node& node) const { return node.copies[side_]; }
 
 BTree1::Node* BTree1::root() {
-  if (!root_ && root_address_ != no_address) root_ = load(root_address_, nullptr);
+  if (!root_ && root_address_ != no_address) {
+    root_ = load(root_address_, nullptr);
+    loaded_last_key_ = root_->last_key;
+  }
   return root_.get();
 }
 
@@ -263,114 +222,6 @@ void BTree1::remove(Node& node, std::size_t index) {
 void BTree1::touch_edge(Node& node, bool last) {
   node.touch();
   if (node.level > 0) touch_edge(child(node, last ? count(node) - 1 : 0), last);
-}
-
-void BTree1::visit_changed(const Row& row, FunctionRef<void(const Row&)> visit) {
-  Node& node = row.node;
-  for (std::size_t index = 0; index < node.children.size(); ++index) {
-    if (!node.children[index] || node.children[index]->stale == 0) continue;
-    Node* left = index > 0             ? &child(node, index - 1)
-                 : row.left != nullptr ? &child(*row.left, count(*row.left) - 1)
-                                       : nullptr;
-    Node* right = index + 1 < count(node) ? &child(node, index + 1)
-                  : row.right != nullptr  ? &child(*row.right, 0)
-                                          : nullptr;
-    visit_changed({left, *node.children[index], right}, visit);
-  }
-  visit(row);
-}
-
-bool BTree1::move_unmendable_neighbours() {
-  bool moved = false;
-  const auto check = [&](Node* neighbour, std::size_t position) {
-    if (neighbour == nullptr || neighbour->stale > 0) return;
-    if (is_in_one_sector({copy_of(*neighbour).block.address + position, shape_.widths.offset})) return;
-    neighbour->touch();
-    moved = true;
-  };
-  visit_changed({nullptr, *root_, nullptr}, [&](const Row& row) {
-    check(row.left, shape_.right_sibling_position());
-    check(row.right, shape_.left_sibling_position());
-  });
-  return moved;
-}
-
-bool BTree1::is_worth_mirroring() const {
-  if (root_->level == 0) return false;
-  const double most_leaves = static_cast<double>(count(*root_)) * std::pow(shape_.capacity, root_->level - 1);
-  return most_leaves * static_cast<double>(shape_.node_size()) <=
-         mirrored_at_once + mirrored_per_byte_written * static_cast<double>(bytes_written_);
-}
-
-void BTree1::drop_mirror() {
-  is_mirrored_ = false;
-  if (!root_) return;
-  visit_nodes(*root_, [&](Node& node) { file_.space().release(std::exchange(node.copies[1 - side_], {}).block); });
-}
-
-Address BTree1::write_out(Successor successor) {
-  if (!root_ || root_->stale < both_copies) return root_address_;
-  // While space is pinned, someone may still be reading the other copy.
-  if (file_.space().is_pinned()) {
-    if (is_mirrored_) drop_mirror();
-  } else if (!is_mirrored_ && is_worth_mirroring()) {
-    visit_nodes(*root_, [](Node& node) { node.touch(); });
-    is_mirrored_ = true;
-  }
-  if (is_mirrored_) side_ = 1 - side_;
-  while (!is_mirrored_ && move_unmendable_neighbours()) {
-  }
-
-  const Row top{nullptr, *root_, nullptr};
-  visit_changed(top, [&](const Row& row) {
-    Extent& block = copy_of(row.node).block;
-    if (is_mirrored_ && block.exists()) return;
-    file_.space().release(block);
-    // Aligned, so that its sibling links can be mended in place.
-    block = file_.space().allocate(shape_.node_size(), 8);
-  });
-  visit_changed(top, [&](const Row& row) { write_node(row, successor); });
-  visit_changed(top, [&](const Row& row) { row.node.stale = is_mirrored_ ? row.node.stale - 1 : 0; });
-  return root_address_ = copy_of(*root_).block.address;
-}
-
-void BTree1::write_node(const Row& row, Successor successor) {
-  Node& node = row.node;
-  for (std::size_t index = 0; index < node.children.size(); ++index) {
-    if (Node* below = node.children[index].get()) {
-      set_entry(node, index, {entry_at(*below, 0).key, copy_of(*below).block.address});
-    }
-  }
-  node.last_key.resize(shape_.key_size);
-  if (row.right != nullptr) {
-    copy_bytes(entry_at(*row.right, 0).key, node.last_key.data());
-  } else if (node.level > 0) {
-    node.last_key = child(node, count(node) - 1).last_key;
-  } else {
-    successor(entry_at(node, count(node) - 1).key, node.last_key);
-  }
-  Copy& copy = copy_of(node);
-  copy.left = row.left != nullptr ? copy_of(*row.left).block.address : no_address;
-  copy.right = row.right != nullptr ? copy_of(*row.right).block.address : no_address;
-
-  Encoder out(shape_.widths);
-  encode(out, format::BTree1Node{node.level, copy.left, copy.right, node.entries, node.last_key}, shape_);
-  file_.write(copy.block.address, out.view());
-  bytes_written_ += out.size();
-  if (row.left != nullptr) mend(*row.left, &Copy::right, shape_.right_sibling_position(), copy.block.address);
-  if (row.right != nullptr) mend(*row.right, &Copy::left, shape_.left_sibling_position(), copy.block.address);
-}
-
-void BTree1::mend(Node& neighbour, Address Copy::* link, std::size_t position, Address target) {
-  Copy& copy = copy_of(neighbour);
-  if (neighbour.stale > 0 || std::exchange(copy.*link, target) == target) return;
-  Encoder out(shape_.widths);
-  out.address(target);
-  if (is_mirrored_) {
-    file_.write(copy.block.address + position, out.view());
-  } else {
-    file_.publish(Step::mend, copy.block.address + position, out.view());
-  }
 }
 
 }  // namespace pentad

@@ -11,10 +11,6 @@
 namespace pentad {
 
 /// A version 1 B-tree, loaded as it is used. Not thread-safe.
-///
-/// Neighbouring nodes point to each other, and no order of writes keeps that true while one of them moves. So the tree
-/// is mirrored: it has two whole copies, and `write_out` updates the one that is not published. Until a second copy is
-/// cheap next to what has been written, changed nodes move instead, and their neighbours are mended afterwards.
 class BTree1 {
  public:
   /// A key and the address to its right.
@@ -24,8 +20,14 @@ class BTree1 {
   };
   /// The sign of what is sought, minus a key.
   using Compare = FunctionRef<int(Bytes key)>;
-  /// Makes a key that is greater than the given one, to close the tree with.
-  using Successor = FunctionRef<void(Bytes key, MutableBytes out)>;
+  /// How to make the key that closes a node.
+  struct Closing {
+    /// Makes a key that is greater than the given one.
+    FunctionRef<void(Bytes key, MutableBytes out)> successor;
+    /// A key with these bytes at that position is greater than those of all entries.
+    Bytes ceiling;
+    std::size_t ceiling_position;
+  };
 
   /// `root` is undefined for an empty tree.
   BTree1(Transaction& file, const format::BTree1Shape& shape, Address root);
@@ -47,13 +49,20 @@ class BTree1 {
   void put(Compare compare, Entry entry);
   void erase(Compare compare);
 
-  /// Returns the root's address.
-  Address write_out(Successor successor);
+  /// Returns the address of the root to publish.
+  Address write_out(const Closing& closing);
+  /// Whether `write_out` must be called again, after the round and before any change.
+  bool has_stand_ins() const noexcept { return !stand_ins_.empty(); }
 
  private:
   struct Copy;
   struct Node;
   struct Row;
+  struct Patch {
+    Step step;
+    Address address;
+    std::vector<std::byte> bytes;
+  };
 
   Node* root();
   std::unique_ptr<Node> load(Address address, Node* parent);
@@ -75,15 +84,21 @@ class BTree1 {
   bool is_worth_mirroring() const;
   void drop_mirror();
   void visit_changed(const Row& row, FunctionRef<void(const Row&)> visit);
-  bool move_unmendable_neighbours();
-  void write_node(const Row& row, Successor successor);
-  void mend(Node& neighbour, Address Copy::* link, std::size_t position, Address target);
+  Extent ceiling_field(Node& node, const Closing& closing) const;
+  bool settle_on_neighbours(const Closing& closing);
+  void store(const Node& node, const Copy& copy, Bytes last_key);
+  void write_node(const Row& row, const Closing& closing, bool has_stand_in);
+  Address write_stand_ins(Node& node, const Closing& closing);
 
   Transaction& file_;
   BlockLoader loader_;
   format::BTree1Shape shape_;
   Address root_address_;
   std::unique_ptr<Node> root_;
+  /// The key that closed the root when it was loaded, until the first `write_out`.
+  std::vector<std::byte> loaded_last_key_;
+  std::vector<Extent> stand_ins_;
+  std::vector<Patch> second_round_;
   bool is_mirrored_ = false;
   /// Which of each node's copies was written last.
   std::size_t side_ = 0;

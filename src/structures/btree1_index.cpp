@@ -59,8 +59,8 @@ class BTree1Index final : public ChunkIndex {
 
   void erase(ChunkCoordinates chunk) override { tree_.erase(Seeking{chunk, chunk_shape_}); }
 
-  void write_out(format::DataLayout& layout, bool /*may_lead*/) override {
-    layout.address = tree_.write_out([&](Bytes last, MutableBytes out) {
+  bool write_out(format::DataLayout& layout, Annex /*annex*/) override {
+    const auto successor = [&](Bytes last, MutableBytes out) {
       Encoder key({});
       key.u64(0);
       for (std::size_t axis = 0; axis < chunk_shape_.rank(); ++axis) {
@@ -68,7 +68,12 @@ class BTree1Index final : public ChunkIndex {
       }
       key.u64(element_size_);
       copy_bytes(key.view(), out.data());
-    });
+    };
+    // The position on the first axis, which follows the size and the mask. libhdf5 wants it on the grid.
+    Encoder ceiling({});
+    ceiling.u64(unlimited - unlimited % chunk_shape_[0]);
+    layout.address = tree_.write_out({successor, ceiling.view(), 8});
+    return tree_.has_stand_ins();
   }
 
  private:

@@ -52,7 +52,10 @@ class BTree2Index final : public ChunkIndex {
   }
 
   void erase(ChunkCoordinates chunk) override { tree_->erase(Seeking{chunk}); }
-  void write_out(format::DataLayout& layout, bool /*may_lead*/) override { layout.address = tree_->write_out(); }
+  bool write_out(format::DataLayout& layout, Annex /*annex*/) override {
+    layout.address = tree_->write_out();
+    return false;
+  }
 
  private:
   struct Seeking {

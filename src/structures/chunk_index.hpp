@@ -16,6 +16,8 @@ using format::ChunkRecord;
 /// A chunk's place on the grid of chunks.
 using ChunkCoordinates = std::span<const std::uint64_t>;
 using ChunkVisitor = FunctionRef<void(ChunkCoordinates, const ChunkRecord&)>;
+/// Gives a block a place that is published in one write with the dataset's header. See `ObjectHeader::annex`.
+using Annex = FunctionRef<Extent(Extent block)>;
 
 /// Maps a dataset's chunks to their places in the file. It releases its own blocks, never the chunks. Not thread-safe.
 class ChunkIndex {
@@ -35,9 +37,9 @@ class ChunkIndex {
   virtual void put(ChunkCoordinates chunk, const ChunkRecord& record) = 0;
   virtual void erase(ChunkCoordinates chunk) = 0;
 
-  /// Stores the changes, and records the index's place in `layout`. If `may_lead`, the changes may become visible a
-  /// moment before the dataset's header does.
-  virtual void write_out(format::DataLayout& layout, bool may_lead) = 0;
+  /// Stores the changes, which the dataset's header then publishes, and records the index's place in `layout`. Returns
+  /// whether to call it again after the round.
+  virtual bool write_out(format::DataLayout& layout, Annex annex) = 0;
 };
 
 /// What every index needs to know of its dataset.

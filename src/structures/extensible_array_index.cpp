@@ -13,8 +13,8 @@ constexpr const char* index_name = "extensible array index block";
 constexpr const char* secondary_name = "extensible array secondary block";
 constexpr std::size_t checksum_size = 4;
 
-/// Every block points back to the header, so the header is published in place where that is safe. Where it is not, the
-/// whole array moves.
+/// Every block points back to the header, so the header is published in place, in one write with the dataset's. An
+/// array whose header is elsewhere moves whole, once.
 class ExtensibleArrayIndex final : public ChunkIndex {
  public:
   explicit ExtensibleArrayIndex(const IndexedDataset& dataset)
@@ -89,18 +89,16 @@ class ExtensibleArrayIndex final : public ChunkIndex {
 
   void erase(ChunkCoordinates chunk) override { put(chunk, {}); }
 
-  void write_out(format::DataLayout& layout, bool may_lead) override {
-    if (!std::exchange(changed_, false)) return;
-    if (!header_block_.exists() ||
-        (file_.space().is_published(header_block_.address) && !(may_lead && is_in_one_sector(header_block_)))) {
-      move_header();
-    }
+  bool write_out(format::DataLayout& layout, Annex annex) override {
+    if (!std::exchange(changed_, false)) return false;
+    if (const Extent place = annex(header_block_); place != header_block_) move_header(place);
     for (std::size_t tier = 0; tier < tiers_.size(); ++tier) write_tier(tier);
     write_index_block();
     Encoder out(file_.widths());
     encode(out, header_);
-    file_.publish(Step::support, header_block_.address, out.view());
+    file_.publish(Step::object, header_block_.address, out.view());
     layout.address = header_block_.address;
+    return false;
   }
 
  private:
@@ -239,11 +237,10 @@ class ExtensibleArrayIndex final : public ChunkIndex {
     for_each_data_block([&](ArrayDataBlock& block, std::uint64_t first) { block.for_each(first, visit); });
   }
 
-  void move_header() {
+  void move_header(Extent place) {
     for_each_data_block([](ArrayDataBlock&, std::uint64_t) {});
     for (Tier& tier : tiers_) tier.changed = !tier.addresses.empty();
-    file_.space().release(header_block_);
-    header_block_ = file_.space().allocate_header(header_block_.size);
+    file_.space().release(std::exchange(header_block_, place));
   }
 
   void write_tier(std::size_t number) {

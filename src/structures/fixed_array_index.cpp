@@ -47,7 +47,7 @@ class FixedArrayIndex final : public ChunkIndex {
   }
   void erase(ChunkCoordinates chunk) override { put(chunk, {}); }
 
-  void write_out(format::DataLayout& layout, bool /*may_lead*/) override {
+  bool write_out(format::DataLayout& layout, Annex /*annex*/) override {
     if (data_ && data_->has_changed()) {
       file_.space().release(header_block_);
       header_block_ = file_.space().allocate(header_block_.size);
@@ -58,6 +58,7 @@ class FixedArrayIndex final : public ChunkIndex {
       file_.write(header_block_.address, out.view());
     }
     layout.address = header_block_.address;
+    return false;
   }
 
  private:

@@ -35,10 +35,10 @@ class ImplicitIndex final : public ChunkIndex {
   void put(ChunkCoordinates chunk, const ChunkRecord& record) override { array().put(chunk, record); }
   void erase(ChunkCoordinates chunk) override { array().erase(chunk); }
 
-  void write_out(format::DataLayout& layout, bool may_lead) override {
-    if (!array_) return;
+  bool write_out(format::DataLayout& layout, Annex annex) override {
+    if (!array_) return false;
     choose_newer_index(layout, max_shape_, false);
-    array_->write_out(layout, may_lead);
+    return array_->write_out(layout, annex);
   }
 
  private:

@@ -33,10 +33,11 @@ class SingleChunkIndex final : public ChunkIndex {
 
   void erase(ChunkCoordinates chunk) override { put(chunk, {}); }
 
-  void write_out(format::DataLayout& layout, bool /*may_lead*/) override {
+  bool write_out(format::DataLayout& layout, Annex /*annex*/) override {
     layout.address = record_.extent.address;
     layout.size = is_filtered_ ? record_.extent.size : format::unknown_size;
     layout.filter_mask = record_.filter_mask;
+    return false;
   }
 
  private:

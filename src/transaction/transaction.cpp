@@ -179,7 +179,14 @@ void Transaction::publish(Step step, Address address, Bytes bytes) {
     return;
   }
   const std::lock_guard lock(mutex_);
-  publications_.push_back({step, address, {bytes.begin(), bytes.end()}});
+  Publication* behind = publications_.empty() ? nullptr : &publications_.back();
+  if (behind != nullptr && behind->step == step && behind->address == address + bytes.size() &&
+      is_in_one_sector({address, bytes.size() + behind->bytes.size()})) {
+    behind->address = address;
+    behind->bytes.insert(behind->bytes.begin(), bytes.begin(), bytes.end());
+  } else {
+    publications_.push_back({step, address, {bytes.begin(), bytes.end()}});
+  }
 }
 
 Address Transaction::rounded_end() const { return round_up(allocator_->end(), page_size_); }

@@ -26,13 +26,15 @@ namespace pentad {
 enum class Step : std::uint8_t {
   /// Additions to a global heap collection, which the chunks of an array may point to.
   collection,
-  /// Headers of heaps and arrays, which cannot move since their blocks point back to them. The new version must serve
-  /// the old object as well as the new one.
+  /// Changes that serve the old object as well as the new one. So it is with the headers of heaps, which cannot move
+  /// since their blocks point back to them.
   support,
-  /// Object headers.
+  /// Object headers, and what must change at the same instant.
   object,
-  /// Sibling links in version 1 B-trees.
+  /// Changes that are safe only once the object is published.
   mend,
+  /// Those that are safe only after that.
+  last,
 };
 
 /// What `PENTAD_DURABILITY` says. Throws if it makes no sense.
@@ -124,7 +126,8 @@ class Transaction {
   void write_user_block(std::uint64_t offset, Bytes bytes);
   /// Stores a changed block in new space, releases `block` if it exists, and points it to the new place.
   void replace(Extent& block, Bytes bytes);
-  /// Overwrites a header in the next round, or at once if it is not yet published.
+  /// Overwrites a header in the next round, or at once if it is not yet published. If the bytes end where those of the
+  /// call before begin, in the same step and sector, both take one write.
   void publish(Step step, Address address, Bytes bytes);
 
   /// Stores all new blocks, and then the publications step by step. A commit may take several rounds.
@@ -136,6 +139,7 @@ class Transaction {
   void set_page_size(std::uint64_t size) noexcept { page_size_ = size; }
   /// Lets readers in other processes in, and from then on reuses no space. The file must have just been committed.
   void go_live();
+  bool is_live() const noexcept { return live_pin_ != nullptr; }
 
   /// Gives back unused space at the end, and closes the storage. What was not committed is dropped.
   void close();

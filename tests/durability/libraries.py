@@ -28,6 +28,8 @@ class Origin:
     shared_messages: tuple = ()
     # Four entries to a version 1 B-tree node, so that few chunks or links make many levels.
     small_nodes: bool = False
+    # libhdf5 leaves the new file's metadata in an image of its cache.
+    cache_image: bool = False
 
 
 ORIGINS = {
@@ -114,9 +116,9 @@ def creation_properties(origin):
     if origin.ordered:
         properties.set_link_creation_order(h5p.CRT_ORDER_TRACKED | h5p.CRT_ORDER_INDEXED)
         properties.set_attr_creation_order(h5p.CRT_ORDER_TRACKED | h5p.CRT_ORDER_INDEXED)
-    if origin.persistent:
+    if origin.persistent or origin.paged:
         strategy = h5f.FSPACE_STRATEGY_PAGE if origin.paged else h5f.FSPACE_STRATEGY_FSM_AGGR
-        properties.set_file_space_strategy(strategy, True, 1)
+        properties.set_file_space_strategy(strategy, origin.persistent, 1)
 
     # h5py does not wrap these, but its modules lead to the libhdf5 that it uses.
     library, identifier = ctypes.CDLL(h5p.__file__), ctypes.c_int64(properties.id)
@@ -126,6 +128,16 @@ def creation_properties(origin):
         kinds = sum(1 << message for message in origin.shared_messages)
         assert library.H5Pset_shared_mesg_nindexes(identifier, 1) == 0
         assert library.H5Pset_shared_mesg_index(identifier, 0, kinds, 8) == 0
+    return properties
+
+
+def access_properties(origin):
+    properties = h5p.create(h5p.FILE_ACCESS)
+    properties.set_libver_bounds(LIBVERS[origin.libver], h5f.LIBVER_LATEST)
+    if origin.cache_image:
+        version, generate, never_ages = 1, 1, -1
+        settings = (ctypes.c_int * 3)(version, generate, never_ages)
+        assert ctypes.CDLL(h5p.__file__).H5Pset_mdc_image_config(ctypes.c_int64(properties.id), settings) == 0
     return properties
 
 
@@ -210,6 +222,12 @@ def read_values(source):
     return values
 
 
+def fill_value(properties):
+    value = np.zeros(1, np.int32)
+    properties.get_fill_value(value)
+    return int(value[0])
+
+
 def order_index(is_tracked):
     return h5.INDEX_CRT_ORDER if is_tracked else h5.INDEX_NAME
 
@@ -234,6 +252,7 @@ def read_object(handle, nodes):
             None if n == h5s.UNLIMITED else n for n in handle.get_space().get_simple_extent_dims(True)
         )
         is_text = node.values.dtype == object
+        node.fill = "" if is_text else fill_value(properties)
         node.in_place = not is_text and properties.get_nfilters() == 0 and properties.get_layout() != h5d.COMPACT
     elif kind == "group":
         names = []
@@ -249,9 +268,9 @@ class Libhdf5:
     keeps_places = False
 
     def create(self, file, origin, edits=()):
-        access = h5p.create(h5p.FILE_ACCESS)
-        access.set_libver_bounds(LIBVERS[origin.libver], h5f.LIBVER_LATEST)
-        with h5py.File(h5f.create(bytes(file), h5f.ACC_TRUNC, creation_properties(origin), access)) as opened:
+        with h5py.File(
+            h5f.create(bytes(file), h5f.ACC_TRUNC, creation_properties(origin), access_properties(origin))
+        ) as opened:
             for edit in edits:
                 apply_edit(opened, edit)
 

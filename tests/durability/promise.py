@@ -50,7 +50,35 @@ def assert_old_or_new(found, old, edits, new):
     assert min(found.spare_link_counts()) >= 0
 
 
-def further_edits(model, keeps_places, shrinks):
+def reshape(edit, path):
+    """Shrinks a dataset and fills it again, along each axis that allows it."""
+    length, *rest = edit.model[path].values.shape
+    longest, *widest = edit.model[path].max_shape
+    if widest == [None]:
+        # Nodes of the index lose their first chunks, and then gain others in front of those that are left.
+        edit.do("resize", path, shape=[length, 1])
+        edit.do("resize", path, shape=[length, rest[0]])
+        edit.write(path, [0, rest[0] - 1], [length, 1])
+    if longest is None or longest >= length + 7:
+        edit.append(path, 4)
+        edit.do("resize", path, shape=[length // 8, *rest])
+        edit.append(path, 3)
+        edit.do("resize", path, shape=[length + 6, *rest])
+        edit.append(path, 1)
+
+
+def growth(model):
+    """Grows every dataset that can grow, writes nothing, and changes `model` to match."""
+    edit = Editor(model)
+    for key, path in model.paths().items():
+        node = model.nodes[key]
+        if node.kind == "dataset" and node.max_shape != node.values.shape:
+            limits = zip(node.values.shape, node.max_shape, strict=True)
+            edit.do("resize", path, shape=[min(extent + 4, limit or extent + 4) for extent, limit in limits])
+    return edit.take()
+
+
+def further_edits(model, keeps_places):
     """Adds to, shrinks and deletes from every object, and changes `model` to match."""
     edit = Editor(model)
     edit.keeps_places = keeps_places
@@ -65,17 +93,21 @@ def further_edits(model, keeps_places, shrinks):
                 edit.do("remove", f"{path.rstrip('/')}/{name}")
             edit.soft_link(f"{path.rstrip('/')}/later")
         elif node.kind == "dataset" and node.values.size > 0:
-            length, *rest = node.values.shape
-            edit.write(path, [0] * node.values.ndim, [1, *rest])
-            if node.max_shape[0] is None or node.max_shape[0] >= length + 7:
-                edit.append(path, 4)
-                edit.do("resize", path, shape=[length // 8 if shrinks else length + 4, *rest])
-                edit.append(path, 3)
+            edit.write(path, [0] * node.values.ndim, [1, *node.values.shape[1:]])
+            reshape(edit, path)
     edit.dataset("/later still", [500])
     return edit.take()
 
 
-def assert_editable(file, origin, found, writer, reader, shrinks=True):
+def assert_editable(file, origin, found, writer, reader):
     model = found.copy()
-    writer.edit(file, origin, further_edits(model, writer.keeps_places, shrinks))
+    writer.edit(file, origin, further_edits(model, writer.keeps_places))
     assert reader.read(file).content() == model.content()
+
+
+def assert_nothing_hidden(file, origin, found, writer, reader):
+    """What an interrupted append wrote must not come to light when the dataset grows."""
+    model = found.copy()
+    if edits := growth(model):
+        writer.edit(file, origin, edits)
+        assert reader.read(file).content() == model.content()

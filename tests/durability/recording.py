@@ -63,7 +63,7 @@ class Recording:
 
         editor.keeps_places = True
         self.batches, self.ends, expected = [], [], []
-        self.pentad.run({"op": "open_recorded", "file": str(file)})
+        self.opened = self.pentad.run({"op": "open_recorded", "file": str(file)})
         for _ in steps:
             self.batches.append(editor.take())
             self.ends.append(self.pentad.run(*self.batches[-1], FLUSH))
@@ -121,26 +121,14 @@ class Recording:
                 torn = lost & {number for number, _ in kept}
                 yield State(epoch[-1], "power", image, frozenset(lost), frozenset(torn))
 
-    def is_mend(self, number):
-        """Whether an operation sets one sibling link of a version 1 B-tree node."""
-        _, position, data = self.operations[number]
-        image, width = self.image_before(number), self.origin.offset_width
-        return len(data) == width and any(image.startswith(b"TREE", position - 8 - skip) for skip in (0, width))
-
-    def awaits_mending(self, state):
-        """Whether a crash fell between publishing the headers of a round and mending its last sibling link."""
-        for headers, mends in pairwise(self.epochs()):
-            if headers[0] <= state.stop <= mends[-1] and self.is_mend(mends[0]):
-                return state.image != self.image_before(headers[0]) and state.image != self.image_before(mends[-1] + 1)
-        return False
-
     def tears_foreign_header(self, state):
         """Whether a crash tore the first rewriting of a header that libhdf5 began too close to a sector's end."""
+        opened = self.image_before(self.opened)
 
         def is_such(number):
             _, position, data = self.operations[number]
-            is_first = all(earlier.position != position for earlier in self.operations[:number])
-            is_foreign = self.origin.library == "libhdf5" and self.first_image.startswith((b"OHDR", b"\x01"), position)
+            is_first = all(earlier.position != position for earlier in self.operations[self.opened : number])
+            is_foreign = self.origin.library == "libhdf5" and opened.startswith((b"OHDR", b"\x01"), position)
             return is_first and is_foreign and data.startswith(b"OHDR") and len(data) <= 53
 
         return any(is_such(number) for number in state.torn)

@@ -7,8 +7,8 @@ import random
 import pytest
 
 from .effort import LONG_RUN
-from .libraries import CLOSE, FLUSH, ORIGINS, PentadError
-from .promise import assert_editable, assert_old_or_new
+from .libraries import CLOSE, FLUSH, ORIGINS, Origin, PentadError
+from .promise import assert_editable, assert_nothing_hidden, assert_old_or_new
 from .recording import Recording, read_journal
 from .workloads import WORKLOADS, at_random
 
@@ -51,17 +51,14 @@ def verify(recording, state, tally):
     assert pentad.check(file) == []
 
     file.write_bytes(state.image)
-    awaits_mending = recording.awaits_mending(state)
-    tally["limit: libhdf5 must not shrink"] += awaits_mending
-    assert_editable(file, recording.origin, found, libhdf5, pentad, shrinks=not awaits_mending)
+    assert_editable(file, recording.origin, found, libhdf5, pentad)
     assert pentad.check(file) == []
 
+    file.write_bytes(state.image)
+    assert_nothing_hidden(file, recording.origin, found, libhdf5, pentad)
 
-@pytest.mark.parametrize("origin", ORIGINS if LONG_RUN else SAMPLED_ORIGINS)
-@pytest.mark.parametrize("workload", WORKLOADS)
-def test_crash(libraries, file, workload, origin, tally):
-    recording = Recording(libraries, file, ORIGINS[origin], WORKLOADS[workload])
-    chance = random.Random(f"{workload} {origin}")
+
+def verify_crashes(recording, chance, tally):
     states = [*recording.kills(), *recording.power_cuts(chance, 12)]
     distinct = {(state.image, id(recording.flush_at(state.stop)[0])): state for state in reversed(states)}
     chosen = list(distinct.values())
@@ -72,8 +69,25 @@ def test_crash(libraries, file, workload, origin, tally):
             error.add_note(f"{state.cause} at operation {state.stop}, losing {sorted(state.lost)}")
             raise
 
+
+@pytest.mark.parametrize("origin", ORIGINS if LONG_RUN else SAMPLED_ORIGINS)
+@pytest.mark.parametrize("workload", WORKLOADS)
+def test_crash(libraries, file, workload, origin, tally):
+    recording = Recording(libraries, file, ORIGINS[origin], WORKLOADS[workload])
+    chance = random.Random(f"{workload} {origin}")
+    verify_crashes(recording, chance, tally)
+
     stops = range(len(recording.operations))
     for stop in stops if LONG_RUN else chance.sample(stops, 4):
         for error in errno.ENOSPC, errno.EIO:
             fail_at(recording, stop, error)
             tally[errno.errorcode[error]] += 1
+
+
+# libhdf5 2.0 cannot read its own images of the other workloads' files.
+@pytest.mark.parametrize("workload", ["names", "plain_datasets"])
+@pytest.mark.parametrize("settings", [{}, {"libver": "latest", "persistent": True}], ids=str)
+def test_crash_while_a_cache_image_is_unpacked(libraries, file, workload, settings, tally):
+    recording = Recording(libraries, file, Origin("libhdf5", cache_image=True, **settings), WORKLOADS[workload])
+    assert b"MDCI" in recording.first_image
+    verify_crashes(recording, random.Random(workload), tally)

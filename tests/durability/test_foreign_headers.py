@@ -35,3 +35,31 @@ def test_only_the_first_change_can_be_torn(libraries, file, origin_name):
     pentad.edit(file, origin, change_all(1))
     assert libhdf5.read(file).content() == pentad.read(file).content() == edit.model.content()
     assert pentad.check(file) == []
+
+
+def test_an_extensible_array_joins_any_header(libraries, file):
+    """Its header is published with the dataset's, wherever in a sector that begins, and even behind an anchor."""
+    pentad, libhdf5, origin = libraries["pentad"], libraries["libhdf5"], ORIGINS["latest"]
+    edit = Editor(Model.empty())
+    for number in range(200):
+        edit.dataset(f"/d{number}", [2], max_shape=[None], chunks=[1])
+    libhdf5.create(file, origin, edit.take())
+    paths = {address: path for address, path in libhdf5.read(file).paths().items() if path != "/"}
+    crossing = {address for address in paths if -address % SECTOR in range(1, 31)}
+    assert crossing
+
+    def writes_of(change):
+        for path in paths.values():
+            change(path)
+        pentad.run({"op": "open_recorded", "file": str(file)}, *edit.take(), CLOSE)
+        assert libhdf5.read(file).content() == edit.model.content()
+        assert pentad.check(file) == []
+        return read_journal(pentad)
+
+    writes_of(lambda path: edit.set_attribute(path, "note"))
+    for _ in range(2):
+        writes = writes_of(lambda path: edit.append(path, 1))
+        assert not crossing & {operation.position for operation in writes}
+    with_arrays = [operation for operation in writes if b"EAHD" in operation.data]
+    assert len(with_arrays) == len(paths)
+    assert all(w.data.startswith((b"OHDR", b"OCHK")) and len(w.pieces(SECTOR)) == 1 for w in with_arrays)

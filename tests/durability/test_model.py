@@ -1,5 +1,7 @@
 """Pentad and libhdf5 edit one file in turn, and after each turn both must find in it what the model holds."""
 
+from dataclasses import replace
+
 import pytest
 
 from .edits import Editor, RandomEditor
@@ -31,6 +33,8 @@ def take_turns(libraries, file, origin, editor, turns):
 @pytest.mark.parametrize("origin_name", ORIGINS)
 def test_random_edits(libraries, file, origin_name, seed):
     origin = ORIGINS[origin_name]
+    # In about one such history in 40, even by itself, libhdf5 2.0 never finishes closing a file that has both.
+    origin = replace(origin, persistent=origin.persistent and not origin.paged)
     editor = RandomEditor(Model.empty(origin.ordered), f"{origin_name} {seed}", scale=200)
     by_libhdf5 = "libhdf5", lambda: editor.edit(20)
     by_pentad = "pentad", lambda: [*editor.edit(10), FLUSH, *editor.edit(5), FLUSH, *editor.edit(5)]

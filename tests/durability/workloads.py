@@ -144,10 +144,32 @@ def many_chunks(edit):
 
 def more_chunks(edit):
     """A version 1 B-tree that is too large to be mirrored at first."""
-    edit.dataset("/d", [2100], max_shape=[None], chunks=[1])
+    edit.dataset("/d", [700, 3], max_shape=[None, None], chunks=[1, 1])
     yield
     edit.append("/d", 1)
     yield
+
+
+def chunks_in_the_middle(edit):
+    """Such a tree changes in two places. The first is where `reshape` cuts."""
+    edit.dataset("/d", [700, 3], max_shape=[None, None], chunks=[1, 1], filtered=True)
+    yield
+    for row in 88, 400:
+        edit.write("/d", [row, 0], [1, 3])
+    yield
+
+
+def records(edit):
+    """Appends that stay inside a chunk, whose two copies take turns."""
+    edit.dataset("/d", [2], max_shape=[None], chunks=[8], fill=-1)
+    edit.dataset("/columns", [3, 1], max_shape=[3, 9], chunks=[2, 4])
+    yield
+    for count in range(4):
+        edit.append("/d", 1)
+        edit.append("/columns", 1, axis=1)
+        if count == 1:
+            edit.write("/d", [0], [1])
+        yield
 
 
 def grids(edit):
@@ -186,5 +208,5 @@ def at_random(seed):
 
 
 OF_OBJECTS = names, named_types, dense_links, attributes
-OF_ELEMENTS = plain_datasets, appends, many_chunks, more_chunks, grids, paged_fixed_array
+OF_ELEMENTS = plain_datasets, appends, many_chunks, more_chunks, chunks_in_the_middle, records, grids, paged_fixed_array
 WORKLOADS = {script.__name__: script for script in OF_OBJECTS + OF_ELEMENTS}

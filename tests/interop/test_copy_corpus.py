@@ -34,7 +34,6 @@ OLD_FREE_LIST = "its root has a free-space list from before 1.8.0, which Pentad 
 CONSTANT_INFO = "libhdf5 cannot add attributes to the original, whose attribute info is marked constant"
 UNDELETABLE = "libhdf5 fails to delete datasets from the original, and is unstable afterwards"
 NOT_EDITED = {
-    "hdf5-library/h5clear_mdc_image.h5": "Pentad does not edit a file that has a metadata cache image",
     "hdf5-library/h5diff_types.h5": OLD_FREE_LIST,
     "hdf5-library/tfcontents1.h5": OLD_FREE_LIST,
     "jhdf/superblock-extension.hdf5": CONSTANT_INFO,
