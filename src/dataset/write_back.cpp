@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "base/process.hpp"
+#include "filters/codec.hpp"
 
 namespace pentad {
 namespace {
@@ -12,6 +13,15 @@ using State = CachedChunk::State;
 
 /// Enough small chunks to keep the workers busy while the writer is away.
 constexpr std::uint64_t least_in_flight = 2 * mib;
+
+bool is_deflated(const Pipeline& pipeline) {
+  return std::ranges::count(pipeline.filters(), deflate_codec.id, &Filter::id) > 0;
+}
+
+void encode(const ChunkStore& store, CachedChunk& entry, DeflateHistory& history) {
+  entry.encoded = with_context([&] { return "chunk " + to_string(store.grid().origin_of(entry.coordinates)); },
+                               [&] { return store.pipeline().encode(entry.bytes, &history); });
+}
 
 }  // namespace
 
@@ -22,18 +32,20 @@ CachedChunk* WriteBack::oldest(State state) {
 
 void WriteBack::send(CachedChunk& entry) {
   if (!store_.is_filtered()) return store_unfiltered(entry);
+  if (!array_.deflate_history) array_.deflate_history = std::make_unique<DeflateHistory>();
+  DeflateHistory& history = *array_.deflate_history;
+  const bool is_trial = is_deflated(store_.pipeline()) && history.advance(store_.chunk_size());
+  if (is_trial) encode(store_, entry, history);
   std::unique_lock lock(cache_);
-  entry.task = Task([&store = store_, &entry] {
-    entry.encoded = with_context([&] { return "chunk " + to_string(store.grid().origin_of(entry.coordinates)); },
-                                 [&] { return store.pipeline().encode(entry.bytes); });
-  });
+  entry.task =
+      is_trial ? Task() : Task([&store = store_, &entry, history]() mutable { encode(store, entry, history); });
   cache_.set_state(entry, State::encoding);
   const std::size_t in_flight = cache_.count(State::encoding);
   lock.unlock();
 
   std::uint64_t most_in_flight = 0;
   if (thread_count() > 1 && store_.runs_on_any_thread()) {
-    entry.task.start();
+    if (!is_trial) entry.task.start();
     help_with_backlog();
     most_in_flight =
         std::clamp<std::uint64_t>(least_in_flight / store_.chunk_size(), 3 * thread_count(), 64 * thread_count());
