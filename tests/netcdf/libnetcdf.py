@@ -2,6 +2,7 @@
 
 import ctypes as c
 import struct
+from pathlib import Path
 
 import numpy as np
 
@@ -37,6 +38,7 @@ def ints(values):
 
 class Library:
     def __init__(self, path):
+        self.path = Path(path).resolve()
         self.dll = c.CDLL(str(path))
 
     def status(self, function, *arguments):

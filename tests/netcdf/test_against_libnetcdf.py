@@ -4,28 +4,14 @@ import ctypes as c
 import os
 import shutil
 import subprocess
-from importlib.metadata import files
 from pathlib import Path
 
 import numpy as np
 import pytest
-from libnetcdf import CHAR, FORMATS, GLOBAL, NUMBERS, STRING, WRITE, Failure, Library, ints, size_t, sizes
+from libnetcdf import CHAR, FORMATS, GLOBAL, NUMBERS, STRING, WRITE, Failure, ints, size_t, sizes
 from random_calls import Author
 
 every_format = pytest.mark.parametrize("file_format", FORMATS)
-
-
-@pytest.fixture(scope="session")
-def ours():
-    build = Path(os.environ.get("PENTAD_BUILD_DIR", Path(__file__).parents[2] / "build" / "release"))
-    return Library(build / "lib" / "pentad" / "hdf5-2" / "libnetcdf.so.22")
-
-
-@pytest.fixture(scope="session")
-def stock():
-    """The one in PENTAD_LIBNETCDF, or else the one in netCDF4's wheel."""
-    path = os.environ.get("PENTAD_LIBNETCDF")
-    return Library(path or next(file for file in files("netCDF4") if file.name.startswith("libnetcdf")).locate())
 
 
 @pytest.fixture(scope="session")
