@@ -4,6 +4,7 @@
 
 #include "base/function_ref.hpp"
 #include "convert/c_memory.hpp"
+#include "convert/c_references.hpp"
 #include "model/storage_type.hpp"
 
 namespace pentad {
@@ -51,6 +52,7 @@ Datatype memory_form(const Datatype& stored) {
     if (const auto* sequence = type.as<SequenceType>())
       return sequence->is_string ? c_string_type(sequence->text) : c_sequence_type(sequence->element);
     const ReferenceType& reference = *type.as<ReferenceType>();
+    if (reference.form > ReferenceType::Form::region) return c_reference_type();
     return Datatype(stored_reference_size(reference.form, sizeof(std::uint64_t)), reference);
   });
 }

@@ -6,6 +6,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/bytes.hpp"
+#include "convert/c_references.hpp"
 #include "model/storage_type.hpp"
 
 namespace pentad {
@@ -138,6 +139,8 @@ void free_c_elements(const Datatype& type, std::byte* elements, std::size_t coun
       if (held.data != nullptr) free_c_elements(sequence->element, static_cast<std::byte*>(held.data), held.size);
       release(held.data);
       zero_bytes({element, type.size()});
+    } else if (is_c_reference(type)) {
+      free_c_reference(element);
     }
   }
 }

@@ -1,6 +1,7 @@
 #include "convert/conversion.hpp"
 
 #include "base/fail.hpp"
+#include "convert/c_references.hpp"
 #include "convert/copy.hpp"
 #include "convert/step.hpp"
 #include "model/storage_type.hpp"
@@ -70,7 +71,8 @@ Step plan_step(const Datatype& from, const Datatype& to, Misfit misfit) {
     case TypeClass::array: return plan_array(from, to, misfit);
     case TypeClass::sequence: return plan_sequence(from, to, misfit);
     case TypeClass::reference:
-      // C programs hold references as the bytes that the file stores.
+      if (is_c_reference(from) || is_c_reference(to)) return plan_c_reference(from, to);
+      // C programs hold the older references as the bytes that the file stores.
       if (misfit == Misfit::clamp && from == to && to.as<ReferenceType>()->form <= ReferenceType::Form::region) {
         return nullptr;
       }

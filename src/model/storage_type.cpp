@@ -1,6 +1,7 @@
 #include "model/storage_type.hpp"
 
 #include "base/arithmetic.hpp"
+#include "model/type_check.hpp"
 
 namespace pentad {
 namespace {
@@ -40,7 +41,8 @@ Datatype stored_type(const Datatype& type, std::size_t offset_width) {
   }
   using Form = ReferenceType::Form;
   const Form given = type.as<ReferenceType>()->form;
-  const Form form = given == Form::in_memory ? Form::object : given;
+  const Form usual = type.size() == c_reference_size ? Form::revised_object : Form::object;
+  const Form form = given == Form::in_memory ? usual : given;
   return {stored_reference_size(form, offset_width), ReferenceType{form}};
 }
 

@@ -67,9 +67,10 @@ class LayoutCheck {
 
   void operator()(const ReferenceType& type) const {
     using Form = ReferenceType::Form;
+    static_assert(sizeof(Reference) != c_reference_size);
     if (type.form > Form::in_memory) fail(invalid, "a reference has an unknown form");
     // Only a lower limit for stored ones: before 1.12, libhdf5 declared 8-byte addresses whatever the file's width.
-    if (type.form == Form::in_memory ? size_ != sizeof(Reference)
+    if (type.form == Form::in_memory ? size_ != sizeof(Reference) && size_ != c_reference_size
                                      : size_ < stored_reference_size(type.form, min_offset_width)) {
       fail(invalid, "a reference of this form cannot have {} bytes", size_);
     }

@@ -140,7 +140,7 @@ herr_t H5Aread(hid_t attribute, hid_t type, void* data) {
   return api({&H5E_ATTR_g, &H5E_READERROR_g, "unable to read attribute"}, [&] {
     const auto handle = handle_of<AttributeHandle>(attribute);
     const auto read = [&](const Target& target) { handle->read(target); };
-    read_elements({handle->element.type, handle->space.shape.elements(), read},
+    read_elements({handle->element.type, handle->space.shape.elements(), read, handle->opening()},
                   {datatype_of(type), nullptr, H5P_DEFAULT}, data);
   });
 }
@@ -150,7 +150,7 @@ herr_t H5Awrite(hid_t attribute, hid_t type, const void* data) {
     const auto handle = handle_of<AttributeHandle>(attribute);
     StoredObject& owner = Handles::object(handle->owner);
     const auto read = [&](const Target& target) { handle->read(target); };
-    write_elements({handle->element.type, handle->space.shape.elements(), read},
+    write_elements({handle->element.type, handle->space.shape.elements(), read, handle->opening()},
                    {datatype_of(type), nullptr, H5P_DEFAULT}, data, [&](const Source& source) {
                      Handles::change(handle->owner, [&] {
                        if (!owner.has_attribute(handle->name))

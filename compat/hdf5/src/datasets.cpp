@@ -114,7 +114,7 @@ herr_t H5Dread(hid_t dataset, hid_t type, hid_t memory_space, hid_t file_space, 
     const auto handle = handle_of<DatasetHandle>(dataset);
     const Selections selections(*handle, memory_space, file_space);
     const auto read = [&](const Target& target) { handle->dataset.read_into(target, selections.in_file); };
-    read_elements({Handles::object(handle->dataset).element().type, selections.count, read},
+    read_elements({Handles::object(handle->dataset).element().type, selections.count, read, handle->opening()},
                   {datatype_of(type), selections.memory(), transfer}, data);
   });
 }
@@ -124,7 +124,7 @@ herr_t H5Dwrite(hid_t dataset, hid_t type, hid_t memory_space, hid_t file_space,
     const auto handle = handle_of<DatasetHandle>(dataset);
     const Selections selections(*handle, memory_space, file_space);
     const auto read = [&](const Target& target) { handle->dataset.read_into(target, selections.in_file); };
-    write_elements({Handles::object(handle->dataset).element().type, selections.count, read},
+    write_elements({Handles::object(handle->dataset).element().type, selections.count, read, handle->opening()},
                    {datatype_of(type), selections.memory(), transfer}, data,
                    [&](const Source& source) { handle->dataset.write(source, selections.in_file); });
     // A program expects its own driver's failure from the call that caused it.

@@ -44,7 +44,7 @@ Native native_of(const Datatype& type) {
   switch (type.type_class()) {
     case TypeClass::string:
     case TypeClass::opaque: return {type, 1};
-    case TypeClass::reference: return {type, type.size() == sizeof(hobj_ref_t) ? alignof(hobj_ref_t) : 1};
+    case TypeClass::reference: return {type, type.size() == sizeof(hdset_reg_ref_t) ? 1 : alignof(hobj_ref_t)};
     case TypeClass::sequence: return {with_base(type, native_of(*base_of(type)).type), alignof(void*)};
     case TypeClass::array:
     case TypeClass::complex: {

@@ -1,5 +1,6 @@
 #include <vector>
 
+#include "convert/c_references.hpp"
 #include "types.hpp"
 
 // clang-format off
@@ -84,7 +85,8 @@
   X(C_S1, Datatype(1, StringType{StringPadding::null_terminated, Charset::ascii})) \
   X(FORTRAN_S1, Datatype(1, StringType{StringPadding::space_padded, Charset::ascii})) \
   X(STD_REF_OBJ, Datatype(sizeof(hobj_ref_t), ReferenceType{ReferenceType::Form::object})) \
-  X(STD_REF_DSETREG, Datatype(sizeof(hdset_reg_ref_t), ReferenceType{ReferenceType::Form::region}))
+  X(STD_REF_DSETREG, Datatype(sizeof(hdset_reg_ref_t), ReferenceType{ReferenceType::Form::region})) \
+  X(STD_REF, c_reference_type())
 // clang-format on
 
 namespace pentad::hdf5 {

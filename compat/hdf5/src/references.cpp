@@ -1,7 +1,8 @@
-// A C program holds an object or region reference as the bytes that the file stores.
+// The references from before HDF5 1.12, which a C program holds as the bytes that the file stores.
 
 #include "api/handles.hpp"
 #include "datasets.hpp"
+#include "held_references.hpp"
 #include "model/storage_type.hpp"
 #include "objects/file_heap.hpp"
 #include "places.hpp"
@@ -64,10 +65,7 @@ hid_t H5Rget_region(hid_t location, H5R_type_t kind, const void* reference) {
   return api(follow_reference, [&] {
     const Place start(location);
     const Reference decoded = decode(start.object(), kind, reference);
-    require(decoded.region != nullptr, "the reference is not to a region");
-    Space space = DatasetHandle(start.object().follow(decoded).as_dataset()).space();
-    space.select(*decoded.region);
-    return add_space(std::move(space));
+    return add_region(start.object().follow(decoded), decoded);
   });
 }
 

@@ -6,6 +6,7 @@
 #include "base/bytes.hpp"
 #include "base/huge_pages.hpp"
 #include "conversion.hpp"
+#include "held_references.hpp"
 #include "lists.hpp"
 #include "types.hpp"
 
@@ -89,6 +90,7 @@ void read_elements(const Stored& stored, const Memory& memory, void* data) {
       copy_bytes({values.data() + from * size, size}, static_cast<std::byte*>(data) + to * size);
     });
   }
+  const auto references = reference_scope(memory.type, stored.opening);
   std::optional<CAllocatorScope> allocator;
   const auto options = memory.type.is_plain() ? nullptr : list_or_default<TransferList>(memory.transfer_list);
   if (options) allocator.emplace(options->allocator);
@@ -105,6 +107,7 @@ void write_elements(const Stored& stored, const Memory& memory, const void* data
   const Space* part = selected_part(stored, memory, data);
   if (stored.count == 0) return;
   const Datatype whole = memory_form(stored.type);
+  const auto references = reference_scope(holds_c_references(whole) ? whole : memory.type, stored.opening);
   const std::optional<Datatype> kept = members_left_out(whole, memory.type);
   if (!kept && !is_for_registered(memory.type, whole)) {
     if (part == nullptr)

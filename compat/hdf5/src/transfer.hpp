@@ -2,6 +2,7 @@
 
 #include "base/function_ref.hpp"
 #include "pentad/memory.hpp"
+#include "residents.hpp"
 #include "space.hpp"
 
 // Moves elements between a program's memory and a dataset or an attribute.
@@ -12,6 +13,7 @@ struct Stored {
   const Datatype& type;
   std::uint64_t count;
   FunctionRef<void(const Target&)> read;
+  const std::shared_ptr<Opening>& opening;
 };
 
 struct Memory {

@@ -7,7 +7,8 @@
 #include "pentad/datatype.hpp"
 #include "residents.hpp"
 
-// A datatype ID always describes memory: strings are `char*`, sequences `hvl_t`, and references their stored bytes.
+// A datatype ID always describes memory: strings are `char*`, sequences `hvl_t`, and references `H5R_ref_t`
+// or, if they are of the older kinds, their stored bytes.
 namespace pentad::hdf5 {
 
 struct TypeHandle final : Resident {

@@ -31,11 +31,22 @@ REFUSE(H5Pget_fapl_ros3, s3)
 REFUSE(H5Pset_fapl_ros3_token, s3)
 REFUSE(H5Pget_fapl_ros3_token, s3)
 
-constexpr const char* other_drivers = "the log, splitter and onion drivers";
+constexpr const char* other_drivers = "the log, splitter, onion, HDFS and Windows drivers";
 REFUSE(H5Pset_fapl_log, other_drivers)
 REFUSE(H5Pset_fapl_splitter, other_drivers)
 REFUSE(H5Pget_fapl_splitter, other_drivers)
 REFUSE(H5Pset_fapl_onion, other_drivers)
+REFUSE(H5Pset_fapl_hdfs, other_drivers)
+REFUSE(H5Pget_fapl_hdfs, other_drivers)
+REFUSE(H5Pset_fapl_windows, other_drivers)
+
+// `H5Pset_fapl_mpio` must stay absent: if it exists, HDF5.jl reports a parallel library, and programs then rely on MPI.
+constexpr const char* mpi = "MPI";
+REFUSE(H5FD_mpio_init, mpi)
+REFUSE(H5Fget_mpi_atomicity, mpi)
+REFUSE(H5Fset_mpi_atomicity, mpi)
+REFUSE(H5Pget_dxpl_mpio, mpi)
+REFUSE(H5Pset_dxpl_mpio, mpi)
 
 constexpr const char* connectors = "VOL connectors";
 REFUSE(H5Pset_vol, connectors)
