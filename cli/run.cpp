@@ -47,6 +47,10 @@ void check_loadable(const std::string& auditor) {
   }
 }
 
+void set_variable(const char* variable, const std::string& value) {
+  if (setenv(variable, value.c_str(), 1) != 0) throw std::bad_alloc();
+}
+
 /// Puts `entry` first in the list that `variable` holds, and drops the entries that it supersedes.
 void prepend(const char* variable, std::string entry, const auto& is_superseded, char separator = ':') {
   const char* const old = std::getenv(variable);
@@ -54,7 +58,16 @@ void prepend(const char* variable, std::string entry, const auto& is_superseded,
   for (std::string other; std::getline(others, other, separator);) {
     if (!other.empty() && !is_superseded(other)) entry += separator + other;
   }
-  if (setenv(variable, entry.c_str(), 1) != 0) throw std::bad_alloc();
+  set_variable(variable, entry);
+}
+
+/// A swap is not enough for HDF5.jl; the environment says why. In this list an empty entry stands for the default one.
+void add_julia_environment(const std::string& environment) {
+  const char* const old = std::getenv("JULIA_LOAD_PATH");
+  if (old != nullptr && std::string_view(old).starts_with(environment + ':')) return;
+  // Julia takes the first environment for the active project unless told otherwise, and would add packages to ours.
+  if (std::getenv("JULIA_PROJECT") == nullptr) set_variable("JULIA_PROJECT", "@v#.#");
+  set_variable("JULIA_LOAD_PATH", environment + ':' + (old != nullptr ? old : ""));
 }
 
 }  // namespace
@@ -69,6 +82,7 @@ void run_command(std::vector<std::string> command) {
   prepend(
       "PYTHONWARNINGS", h5py_version_filter, [](const std::string& other) { return other == h5py_version_filter; },
       ',');
+  add_julia_environment(fs::path(auditor).parent_path() / "julia");
 
   std::vector<char*> arguments(command.size() + 1);
   for (std::size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();

@@ -13,6 +13,8 @@ target_link_libraries(pentad_run PRIVATE c gcc ${CMAKE_DL_LIBS})
 
 include(GNUInstallDirs)
 install(TARGETS pentad_run DESTINATION ${CMAKE_INSTALL_LIBDIR}/pentad)
+configure_file(julia/Project.toml ${PROJECT_BINARY_DIR}/lib/pentad/julia/Project.toml COPYONLY)
+install(DIRECTORY julia DESTINATION ${CMAKE_INSTALL_LIBDIR}/pentad)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/cli/run.cpp TARGET_DIRECTORY pentad_commands

@@ -205,7 +205,10 @@ unsigned la_version(unsigned /*version*/) {
 char* la_objsearch(const char* name, uintptr_t* cookie, unsigned flag) {
   const char* replacement = nullptr;
   auto* const requester = reinterpret_cast<link_map*>(*cookie);
-  if (is_of_interest(name)) {
+  if (constexpr std::string_view own = "pentad:"; std::string_view(name).starts_with(own)) {
+    // How julia/Project.toml names our libraries, wherever they are installed.
+    replacement = bundled(name + own.size());
+  } else if (is_of_interest(name)) {
     // A swap before the search gives our library its true name and $ORIGIN. What only the loader can find comes by
     // again, as a path.
     const Text path = flag == LA_SER_ORIG ? locate(name, requester) : format("%s", name);

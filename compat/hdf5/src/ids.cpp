@@ -59,13 +59,14 @@ std::uint32_t take_slot() {
 }
 
 Handle* find_predefined(hid_t id) {
+  const unsigned index = slot_of(id) - first_predefined;
   switch (type_of_id(id)) {
-    case H5I_DATATYPE: return predefined_type(slot_of(id));
-    case H5I_GENPROP_CLS: return predefined_property_class(slot_of(id));
-    case H5I_GENPROP_LST: return predefined_property_list(slot_of(id));
-    case H5I_VFL: return predefined_driver(slot_of(id));
+    case H5I_DATATYPE: return predefined_type(index);
+    case H5I_GENPROP_CLS: return predefined_property_class(index);
+    case H5I_GENPROP_LST: return predefined_property_list(index);
+    case H5I_VFL: return predefined_driver(index);
     case H5I_ERROR_CLASS:
-    case H5I_ERROR_MSG: return predefined_error_text(slot_of(id));
+    case H5I_ERROR_MSG: return predefined_error_text(index);
     default: return nullptr;
   }
 }
@@ -117,7 +118,7 @@ hid_t add_id(H5I_type_t type, std::shared_ptr<Handle> handle) {
   slot.uses = slot.uses % most_uses + 1;
   slot.references = 1;
   slot.handle = std::move(handle);
-  return slot.id = predefined_id(type, index) | hid_t{slot.uses} << slot_bits;
+  return slot.id = hid_t{type} << id_type_shift | hid_t{slot.uses} << slot_bits | index;
 }
 
 std::shared_ptr<Handle> find_id(hid_t id) noexcept {

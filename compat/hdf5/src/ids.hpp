@@ -23,8 +23,13 @@ class Handle {
 
 inline constexpr unsigned id_type_shift = 56;
 
+/// Far from libhdf5's, so that an ID that was kept from a run on the other library is refused and not mistaken.
+inline constexpr unsigned first_predefined = 1U << 25;
+
 /// Predefined IDs are constants, since some programs keep them from one run to the next. They are never closed.
-constexpr hid_t predefined_id(H5I_type_t type, unsigned index) { return hid_t{type} << id_type_shift | index; }
+constexpr hid_t predefined_id(H5I_type_t type, unsigned index) {
+  return hid_t{type} << id_type_shift | (first_predefined + index);
+}
 
 /// Says nothing of whether the ID is open.
 constexpr H5I_type_t type_of_id(hid_t id) { return id > 0 ? static_cast<H5I_type_t>(id >> id_type_shift) : H5I_BADID; }
