@@ -9,5 +9,9 @@ class ExistsError(ValueError, RuntimeError, OSError):
     """The name is taken."""
 
 
+class MisfitError(ValueError, OverflowError):
+    """A number does not fit its destination, or a string would be cut."""
+
+
 class ReadOnlyError(ValueError, RuntimeError, OSError):
     """The file was opened for reading."""

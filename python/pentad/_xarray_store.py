@@ -13,6 +13,7 @@ from xarray.backends import AbstractDataStore, BackendArray, CachingFileManager,
 from xarray.core import indexing
 
 from pentad._core import NetcdfFile
+from pentad._dtypes import check_vlen_dtype
 from pentad._xarray_unpacking import unpack_by_table
 
 if TYPE_CHECKING:
@@ -85,7 +86,7 @@ def _storage_encoding(described: VariableDescription) -> dict[str, Any]:
 
 def _dtypes(described: VariableDescription, read_as: np.dtype[Any]) -> tuple[np.dtype[Any], Any]:
     """The dtype of the array, and the one for its encoding."""
-    element = (read_as.metadata or {}).get("vlen")
+    element = check_vlen_dtype(read_as)
     if element in (str, bytes):
         return np.dtype(object, metadata={"element_type": str}), str
     if element is not None:

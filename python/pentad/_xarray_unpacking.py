@@ -40,7 +40,7 @@ class _Unpacked(BackendArray):
         return look_up(self.table.values, self.packed[key])  # type: ignore[index]
 
 
-def unpack_by_table(name: str, decoded: Variable, packed: BackendArray, attributes: dict[str, Any]) -> None:
+def unpack_by_table(name: str, decoded: Variable, packed: Any, attributes: dict[str, Any]) -> None:
     """Replaces the lazy data of `decoded`, if that is `packed` as floats and it pays."""
     if (
         packed.dtype.kind not in "iu"

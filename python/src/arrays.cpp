@@ -3,7 +3,6 @@
 #include <new>
 #include <unordered_map>
 
-#include "base/arithmetic.hpp"
 #include "base/bytes.hpp"
 #include "errors.hpp"
 #include "model/storage_type.hpp"
@@ -92,6 +91,26 @@ Shape shape_of(nb::handle array) {
                          static_cast<std::size_t>(PyArray_NDIM(as_array(array)))));
 }
 
+nb::object as_numbers(nb::handle value) {
+  PyObject* given = value.ptr();
+  if (!PyArray_Check(given) && !PyFloat_Check(given) && !PyLong_Check(given) && !PyComplex_Check(given) &&
+      !PyArray_IsScalar(given, Generic)) {
+    return {};
+  }
+  nb::object array =
+      PyArray_CheckExact(given) ? nb::borrow(value) : checked(PyArray_FROM_OF(given, NPY_ARRAY_ENSUREARRAY));
+  return PyArray_ISNUMBER(as_array(array)) ? array : nb::object();
+}
+
+void require_broadcast(const Shape& given, const Shape& wanted) {
+  for (std::size_t back = 1; back <= given.rank(); ++back) {
+    const std::uint64_t length = given[given.rank() - back];
+    if (length != 1 && (back > wanted.rank() || length != wanted[wanted.rank() - back])) {
+      raise(PyExc_TypeError, "data of the shape {} cannot be broadcast to {}", to_string(given), to_string(wanted));
+    }
+  }
+}
+
 nb::object array_or_scalar(nb::object array) { return checked(PyArray_Return(as_array(array.release()))); }
 
 nb::object read_array(const ElementForm& form, const Shape& shape, FunctionRef<void(const Target&)> read,
@@ -101,7 +120,7 @@ nb::object read_array(const ElementForm& form, const Shape& shape, FunctionRef<v
     const MutableBytes bytes(data_of(array), PyArray_NBYTES(as_array(array)));
     unlocked([&] {
       if (has_gaps(form.type())) zero_bytes(bytes);
-      read({form.type(), bytes.data(), shape});
+      read({.type = form.type(), .data = bytes.data(), .shape = shape, .misfit = form.reading_misfit()});
     });
     return array;
   }

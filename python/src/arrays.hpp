@@ -21,6 +21,12 @@ nb::object owner_of(T value) {
 
 Shape shape_of(nb::handle array);
 
+/// An array of numbers, or a number, as an array. Invalid for any other value.
+nb::object as_numbers(nb::handle value);
+
+/// Raises `TypeError` unless NumPy would assign data of the shape `given` to `wanted`.
+void require_broadcast(const Shape& given, const Shape& wanted);
+
 /// The array, or its one element if it has no axes.
 nb::object array_or_scalar(nb::object array);
 
@@ -34,7 +40,7 @@ class ArraySource {
   /// `stored` is the type that it will be written to, if known.
   ArraySource(nb::handle array, const Datatype* stored);
 
-  Source source() const { return {form_.type(), data_, shape_}; }
+  Source source() const { return {form_.type(), data_, shape_, nullptr, form_.writing_misfit()}; }
 
  private:
   nb::object array_;

@@ -144,6 +144,8 @@ nb::object convert(const Datatype& type) {
     case TypeClass::complex: break;
   }
   const Datatype& part = type.as<ComplexType>()->part;
+  // h5py goes by the size alone here, so IEEE quads are rounded.
+  if (part.size() > 8) return builtin(NPY_CLONGDOUBLE, part.as<FloatType>()->bits.order);
   const nb::object dtype = complex_dtype(part);
   return dtype.is_valid() ? dtype : builtin(NPY_CFLOAT, part.as<FloatType>()->bits.order);
 }

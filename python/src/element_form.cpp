@@ -10,6 +10,7 @@
 #include "dtypes.hpp"
 #include "errors.hpp"
 #include "model/storage_type.hpp"
+#include "model/type_forms.hpp"
 #include "numpy.hpp"
 #include "references.hpp"
 
@@ -23,7 +24,12 @@ bool is_text(const Datatype& type) {
   return sequence != nullptr ? sequence->is_string : type.type_class() == TypeClass::string;
 }
 
-Datatype staged_text(Charset charset) { return Datatype::variable_string(charset).native(); }
+/// Whether `from` is an integer, and `to` a float whose range takes in every one of them.
+bool only_rounds(const Datatype& from, const Datatype& to) {
+  const auto* number = to.as<FloatType>();
+  return from.type_class() == TypeClass::integer && number != nullptr &&
+         std::cmp_greater_equal(FloatRange(*number).max_exponent, 8 * from.size());
+}
 
 const Datatype* member_of(const Datatype* type, std::string_view name) {
   const auto* compound = type != nullptr ? type->as<CompoundType>() : nullptr;
@@ -62,7 +68,7 @@ ElementForm::ElementForm(nb::handle dtype, const Datatype* stored) : dtype_(nb::
   const PyArray_Descr* descr = as_descr(dtype);
   if (descr->type_num == NPY_VSTRING) {
     kind_ = Kind::numpy_text;
-    type_ = staged_text(Charset::utf8);
+    type_ = Datatype::variable_string().native();
   } else if (descr->type_num == NPY_OBJECT) {
     describe_object(stored);
   } else if (PyDataType_HASFIELDS(descr)) {
@@ -75,13 +81,16 @@ ElementForm::ElementForm(nb::handle dtype, const Datatype* stored) : dtype_(nb::
     type_ = *stored;
   } else {
     type_ = stored_type_of(dtype);
+    if (stored != nullptr && only_rounds(*stored, type_)) reading_misfit_ = Misfit::clamp;
+    if (stored != nullptr && only_rounds(type_, *stored)) writing_misfit_ = Misfit::clamp;
   }
 }
 
 void ElementForm::describe_object(const Datatype* stored) {
   nb::object hinted = dtype_;
   if (PyDataType_METADATA(as_descr(dtype_)) == nullptr && stored != nullptr) {
-    if (stored->type_class() == TypeClass::string) hinted = dtype_of(Datatype::variable_string());
+    if (stored->type_class() == TypeClass::string)
+      hinted = dtype_of(Datatype::variable_string(stored->as<StringType>()->charset));
     if (stored->type_class() == TypeClass::sequence || stored->type_class() == TypeClass::reference) {
       hinted = dtype_of(*stored);
     }

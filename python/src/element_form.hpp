@@ -29,6 +29,10 @@ class ElementForm {
   const Datatype& type() const noexcept { return type_; }
   bool is_staged() const noexcept { return kind_ != Kind::plain; }
 
+  /// Integers round to the nearest float, as wider floats do. Any other value that does not fit is refused.
+  Misfit reading_misfit() const noexcept { return reading_misfit_; }
+  Misfit writing_misfit() const noexcept { return writing_misfit_; }
+
   /// Fills a new array from as many staged elements.
   void box(const std::byte* staged, nb::handle array, const Decoding& decoding) const;
   /// Stages the elements of a contiguous array. The result refers to nothing of Python's.
@@ -51,6 +55,8 @@ class ElementForm {
   nb::object dtype_;
   Datatype type_;
   Kind kind_ = Kind::plain;
+  Misfit reading_misfit_ = Misfit::refuse;
+  Misfit writing_misfit_ = Misfit::refuse;
   /// A record's fields, or the one kind of element in an array or a sequence.
   std::vector<Part> parts_;
 };

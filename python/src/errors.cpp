@@ -11,6 +11,7 @@ namespace {
 
 constinit Imported closed_error("pentad._errors", "ClosedError");
 constinit Imported exists_error("pentad._errors", "ExistsError");
+constinit Imported misfit_error("pentad._errors", "MisfitError");
 constinit Imported read_only_error("pentad._errors", "ReadOnlyError");
 
 constexpr std::string_view python_failure = "the file object raised";
@@ -38,8 +39,8 @@ nb::object exception_for(const Error& error) {
     case Errc::locked: return system_error(EAGAIN, message);
     case Errc::type_mismatch: return nb::handle(PyExc_TypeError)(message);
     case Errc::invalid_argument:
-    case Errc::out_of_range:
-    case Errc::value_overflow: return nb::handle(PyExc_ValueError)(message);
+    case Errc::out_of_range: return nb::handle(PyExc_ValueError)(message);
+    case Errc::value_overflow: return misfit_error.get()(message);
     default: return nb::handle(PyExc_OSError)(message);
   }
 }

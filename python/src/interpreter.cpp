@@ -2,9 +2,49 @@
 
 #include <unistd.h>
 
+#include <chrono>
+#include <optional>
+
+#include "base/interruption.hpp"
 #include "errors.hpp"
 
 namespace pentad::python {
+namespace {
+
+struct Interrupted : std::exception {};
+
+/// Looks for Ctrl-C now and then. It runs no handler, since one that used the file would wait for the read forever.
+class InterruptWatch {
+ public:
+  void check() {
+    const auto now = std::chrono::steady_clock::now();
+    const bool is_due = next_ && now >= *next_;
+    if (!next_ || is_due) next_ = now + std::chrono::milliseconds(50);
+    // Only the main thread gets signals.
+    if (!is_due || gettid() != getpid()) return;
+    const nb::gil_scoped_acquire python;
+    if (PyOS_InterruptOccurred() != 0) throw Interrupted();
+  }
+
+ private:
+  std::optional<std::chrono::steady_clock::time_point> next_;
+};
+
+}  // namespace
+
+void interruptibly(FunctionRef<void()> read) {
+  for (InterruptWatch watch;;) {
+    try {
+      const auto check = [&] { watch.check(); };
+      const InterruptionScope scope(check);
+      return read();
+    } catch (const Interrupted&) {
+      const nb::gil_scoped_acquire python;
+      PyErr_SetInterrupt();
+      if (PyErr_CheckSignals() < 0) throw nb::python_error();
+    }
+  }
+}
 
 Unlocked::~Unlocked() {
   try {

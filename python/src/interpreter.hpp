@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/function_ref.hpp"
 #include "pentad/shape.hpp"
 
 namespace nb = nanobind;
@@ -30,6 +31,10 @@ decltype(auto) unlocked(const Action& action) {
   const Unlocked scope;
   return action();
 }
+
+/// Runs `read`, which starts again if Ctrl-C stops it and the program's handler does not raise. The caller does not
+/// hold Python's lock.
+void interruptibly(FunctionRef<void()> read);
 
 /// Takes over the result of a C API call, which is null if that raised.
 template <class Pointee>

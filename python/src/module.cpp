@@ -11,6 +11,8 @@ NB_MODULE(_core, module) {
   bind_errors(module);
   bind_references(module);
   bind_dtypes(module);
+  bind_selections(module);
+  bind_handles(module);
   bind_many(module);
   bind_netcdf(module);
   bind_jld(module);

@@ -55,7 +55,8 @@ def execute(launcher: list[str], python: Path, arguments: list[str], log: Path) 
         status = subprocess.run(
             [*launcher, python, "-I", "-X", "faulthandler", inside, journal, *arguments],
             cwd=folder,
-            env=os.environ | {"PATH": f"{python.parent}:{os.environ['PATH']}"},  # Some tests run ncdump.
+            # Some tests run ncdump.
+            env=os.environ | {"PATH": f"{python.parent}:{os.environ['PATH']}", "PENTAD_BUILD_DIR": str(BUILD)},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
@@ -74,7 +75,8 @@ def run(suite: Suite, environment: Environment, pattern: str, stock: bool) -> bo
     known = suite.known_failures(environment)
     log = BUILD / f"clients/{suite.name}-{environment.name}.log"
     log.parent.mkdir(parents=True, exist_ok=True)
-    launcher = [] if stock else [str(BUILD / "bin/pentad"), "run"]
+    is_package = suite.runner == "as_h5py"
+    launcher = [] if stock or is_package else [str(BUILD / "bin/pentad"), "run"]
     status, events = execute(launcher, environment.python, [suite.runner, suite.module, suite.selection, pattern], log)
 
     failed = set(events["failed"])
@@ -84,6 +86,8 @@ def run(suite: Suite, environment: Environment, pattern: str, stock: bool) -> bo
     if status != 0:
         last = f"the last test to start was {events['started'][-1]}" if events["started"] else "no test ran"
         problems.append(f"ended with status {status}; {last}")
+    elif is_package:
+        problems += [f"loaded {path}" for path in events["mapped"]]
     elif not stock:
         problems += library_problems(events["mapped"])
 
@@ -99,6 +103,8 @@ def run(suite: Suite, environment: Environment, pattern: str, stock: bool) -> bo
 def main() -> int:
     arguments = parse_arguments()
     runs = chosen_runs(arguments.names, arguments.quick)
+    if arguments.stock:
+        runs = [(suite, environment) for suite, environment in runs if suite.runner != "as_h5py"]
     if not runs:
         print("clients: no suite fits these choices", file=sys.stderr)
         return 2

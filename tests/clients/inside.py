@@ -5,6 +5,7 @@ Each event goes to the journal at once, as a line of JSON, so that a crash shows
 
 import importlib
 import json
+import os
 import re
 import sys
 import unittest
@@ -74,6 +75,10 @@ def main(path: str, runner: str, module: str, selection: str, pattern: str) -> i
     with open(path, "w") as file:
         journal = Journal(file)
         if runner == "pytest":
+            completed = run_pytest(journal, module, selection, pattern)
+        elif runner == "as_h5py":
+            sys.path[:0] = [str(Path(__file__).parent), str(Path(os.environ["PENTAD_BUILD_DIR"], "python"))]
+            importlib.import_module("as_h5py").install()
             completed = run_pytest(journal, module, selection, pattern)
         else:
             completed = run_unittest(journal, module, pattern)

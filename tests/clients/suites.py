@@ -12,7 +12,7 @@ CONDA = (HDF5_1_14, HDF5_2)
 @dataclass(frozen=True)
 class Suite:
     name: str
-    runner: str  # "pytest", or "unittest" for a module with a `suite()` function.
+    runner: str  # "pytest", "unittest" for a module with a `suite()` function, or "as_h5py".
     module: str
     environments: tuple[Environment, ...]
     quick: bool
@@ -35,9 +35,12 @@ XARRAY_SELECTION = (
     "(TestNetCDF or TestGenericNetCDF or TestH5NetCDF or TestOpenMFDataset or TestDask or TestDataArrayToNetCDF)"
     " and not ros3"
 )
+LOW_LEVEL = ("h5", "h5f", "h5o", "h5p", "h5pl", "h5s", "h5t", "h5z", "objects", "selections", "lowlevel_vds")
+HIGH_LEVEL_SELECTION = "not ros3" + "".join(f" and not test_{name}.py" for name in LOW_LEVEL)
 
 SUITES = (
     Suite("h5py", "pytest", "h5py", (*CONDA, PYPI), quick=True),
+    Suite("python", "as_h5py", "h5py.tests", (PYPI,), quick=True, selection=HIGH_LEVEL_SELECTION),
     Suite("hdf5plugin", "unittest", "hdf5plugin.test", (*CONDA, PYPI), quick=True),
     Suite("h5netcdf", "pytest", "h5netcdf", CONDA, quick=True),
     Suite("xarray", "pytest", "xarray.tests.test_backends", CONDA, quick=False, selection=XARRAY_SELECTION),

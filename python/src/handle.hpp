@@ -1,0 +1,71 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <variant>
+
+#include "element_form.hpp"
+#include "pentad/group.hpp"
+
+namespace pentad::python {
+
+/// An object of an open file, and what Python keeps with it. It is made and destroyed under Python's lock.
+class Opened {
+ public:
+  /// `settings` is the file's `pentad._settings.Settings`, or invalid if it was opened with none.
+  Opened(Object object, nb::object settings);
+  Opened(const Opened&) = delete;
+  Opened& operator=(const Opened&) = delete;
+  ~Opened();
+
+  // These three need no Python lock. The last two throw if the object is of another kind.
+  const Object& object() const noexcept;
+  const Group& group() const;
+  const Dataset& dataset() const;
+
+  const nb::object& settings() const noexcept { return settings_; }
+  /// A dataset's shape, or nothing if it is null.
+  std::optional<Shape> shape() const;
+  /// How the elements of a dataset or a named datatype are read.
+  const ElementForm& form();
+
+ private:
+  std::optional<std::variant<Object, Group, Dataset>> object_;
+  nb::object settings_;
+  std::optional<ElementForm> form_;
+};
+
+/// The native part of `File`, `Group`, `Dataset`, `Datatype` and `AttributeManager`, which are Python subclasses.
+class Handle {
+ public:
+  explicit Handle(std::shared_ptr<Opened> opened) noexcept : opened_(std::move(opened)) {}
+
+  /// A call holds on to this, since another thread may `refresh` the handle meanwhile.
+  std::shared_ptr<Opened> opened() const noexcept { return opened_; }
+
+ private:
+  std::shared_ptr<Opened> opened_;
+};
+
+/// The `Group`, `Dataset` or `Datatype` for an object that was reached from `origin`.
+nb::object to_python(Object object, const Opened& origin);
+
+/// Makes `instance`, which is of a subclass of `Handle` and may be uninitialized, stand for `opened`.
+void initialize(nb::handle instance, std::shared_ptr<Opened> opened);
+
+/// The root group of the object's file.
+Object root_of(const Object& object);
+
+/// The named datatype, if `type` is one and not a dtype.
+std::optional<Object> named_type_from(nb::handle type);
+
+using HandleClass = nb::class_<Handle>;
+void bind_files(HandleClass& handle);
+void bind_groups(HandleClass& handle);
+void bind_new_datasets(HandleClass& handle);
+void bind_datasets(HandleClass& handle);
+void bind_reading(HandleClass& handle);
+void bind_writing(HandleClass& handle);
+void bind_attributes(HandleClass& handle);
+
+}  // namespace pentad::python
