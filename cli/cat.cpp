@@ -5,6 +5,8 @@
 
 #include "arrays.hpp"
 #include "failure.hpp"
+#include "jld_literal.hpp"
+#include "jld_view.hpp"
 #include "netcdf_view.hpp"
 #include "pentad/file.hpp"
 
@@ -41,22 +43,37 @@ auto naming_source(const CatOptions& options, const Action& action) {
   }
 }
 
-void write(const Excerpt& excerpt, const std::string& owner_file, References references, Format format,
-           const CatOptions& options) {
+void with_output(const std::string& owner_file, const CatOptions& options, const std::function<void(Output&)>& fill) {
   std::optional<PendingFile> file;
   if (options.output) {
     const std::array<std::filesystem::path, 2> inputs{options.file, owner_file};
     file.emplace(*options.output, inputs, options.force);
   }
   Output output = file ? Output(*file) : Output();
-  switch (format) {
-    case Format::text: write_text(excerpt, references, output); break;
-    case Format::json: write_json(excerpt, references, output); break;
-    case Format::csv: write_csv(excerpt, references, file.has_value(), output); break;
-    case Format::npy: write_npy(excerpt, output); break;
-  }
+  fill(output);
   output.flush();
   if (file) file->commit();
+}
+
+void write(const Excerpt& excerpt, const std::string& owner_file, References references, Format format,
+           const CatOptions& options) {
+  with_output(owner_file, options, [&](Output& output) {
+    switch (format) {
+      case Format::text: write_text(excerpt, references, output); break;
+      case Format::json: write_json(excerpt, references, output); break;
+      case Format::csv: write_csv(excerpt, references, options.output.has_value(), output); break;
+      case Format::npy: write_npy(excerpt, output); break;
+    }
+  });
+}
+
+void write_julia(const Object& variable, const Subscript& subscript, Format format, const CatOptions& options) {
+  const JuliaExcerpt part(variable, subscript);
+  if (format == Format::csv || format == Format::npy || part.is_plain_text())
+    return part.as_array([&](const Excerpt& excerpt) { write(excerpt, variable.file_name(), {}, format, options); });
+  const Syntax syntax = format == Format::json ? Syntax::json : Syntax::text;
+  with_output(variable.file_name(), options,
+              [&](Output& output) { naming_source(options, [&] { write_literal(part.value(), syntax, output); }); });
 }
 
 }  // namespace
@@ -72,6 +89,8 @@ void cat(const CatOptions& options) {
                              });
   }
   const Object object = File(options.file).object(options.path);
+  if (!options.hdf5 && !options.attribute && is_julia_variable(object, options.path))
+    return write_julia(object, subscript, format, options);
   const auto write_from = [&](const auto& source) {
     write(naming_source(options, [&] { return Excerpt(source, subscript); }), object.file_name(), References(object),
           format, options);

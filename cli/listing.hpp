@@ -20,6 +20,10 @@ struct Contents {
   Datatype type;
   Shape shape;
   bool is_null = false;
+  /// Set if the file's format has a name of its own for the type.
+  std::string type_name;
+
+  std::string shown_type() const { return type_name.empty() ? to_string(type) : type_name; }
 };
 
 struct DatasetFacts {

@@ -19,7 +19,7 @@ void add_shape(JsonObject& json, std::string_view name, const Shape& shape, bool
 }
 
 void add_contents(JsonObject& json, const Contents& contents) {
-  json.add("type", to_string(contents.type));
+  json.add("type", contents.shown_type());
   add_shape(json, "shape", contents.shape, contents.is_null);
 }
 

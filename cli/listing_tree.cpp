@@ -38,7 +38,7 @@ void add_error(Row& row, const std::string& error) {
 }
 
 void add_contents(Row& row, const Contents& contents) {
-  append_visible(row[type], to_string(contents.type));
+  append_visible(row[type], contents.shown_type());
   row[shape] = contents.is_null ? "null" : contents.shape.empty() ? "scalar" : to_string(contents.shape);
 }
 

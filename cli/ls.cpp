@@ -2,6 +2,7 @@
 
 #include "element.hpp"
 #include "failure.hpp"
+#include "jld_view.hpp"
 #include "listing.hpp"
 #include "netcdf_view.hpp"
 #include "pentad/file.hpp"
@@ -21,11 +22,12 @@ std::vector<AttributeFacts> describe_attributes(const Object& object, const List
   return described;
 }
 
-Facts describe(const Entry& entry) {
+Facts describe(const Entry& entry, bool is_julia) {
   Facts facts{.error = entry.error};
   if (!entry.object) return facts;
   attempt(facts.error, [&] {
     if (entry.object->kind() == ObjectKind::dataset) describe_dataset(entry.object->as_dataset(), facts);
+    if (is_julia && facts.dataset) restate_for_julia(entry.object->as_dataset(), *facts.dataset);
     if (entry.object->kind() == ObjectKind::datatype) facts.named_type = entry.object->as_datatype();
   });
   return facts;
@@ -64,14 +66,16 @@ std::size_t list_hdf5(const LsOptions& options, const std::string& path, Listing
   References references(start);
 
   std::size_t failures = 0;
-  walk(start, path, [&](const Entry& entry) {
-    Facts facts = describe(entry);
+  const bool is_julia = !options.hdf5 && is_julia_variable(start, path);
+  const auto add = [&](const Entry& entry) {
+    Facts facts = describe(entry, is_julia);
     if (options.attributes && entry.object) {
       attempt(facts.error, [&] { facts.attributes = describe_attributes(*entry.object, listing, references); });
     }
     failures += shorten_errors(facts, start);
     listing.add(entry, facts);
-  });
+  };
+  walk(start, path, add, is_julia ? jld::is_reserved : nullptr);
   return failures;
 }
 

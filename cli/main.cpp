@@ -18,7 +18,7 @@ namespace {
 
 constexpr int failure_status = 1;
 constexpr int usage_status = 2;
-constexpr const char* hdf5_help = "Take a netCDF-4 file as plain HDF5";
+constexpr const char* hdf5_help = "Take the file as plain HDF5, even if it is netCDF-4 or JLD";
 
 /// Makes `command` call `run`, and returns the options for its arguments to fill.
 template <class Options>
@@ -31,7 +31,7 @@ Options& bind(CLI::App& command, void (*run)(const Options&)) {
 void add_ls(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("ls", "List the groups, datasets and links in a file");
   LsOptions& options = bind(command, ls);
-  command.add_option("FILE", options.file, "An HDF5 or netCDF file")->required();
+  command.add_option("FILE", options.file, "An HDF5, netCDF or JLD file")->required();
   command.add_option("PATH", options.path, "The object to start from, if not the root");
   command.add_flag("-a,--attributes", options.attributes, "Show attributes too");
   command.add_flag("--json", options.json, "Print JSON in place of the tree");
@@ -41,7 +41,7 @@ void add_ls(CLI::App& app) {
 void add_cat(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("cat", "Print or export the values of a dataset or an attribute");
   CatOptions& options = bind(command, cat);
-  command.add_option("FILE", options.file, "An HDF5 or netCDF file")->required();
+  command.add_option("FILE", options.file, "An HDF5, netCDF or JLD file")->required();
   command.add_option("PATH", options.path, "A dataset, or with --attribute any object")->required();
   command.add_option("-s,--slice", options.slice, "The part to take, as in NumPy: 0:10,::2")->type_name("SLICE");
   command

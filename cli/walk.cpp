@@ -12,8 +12,12 @@ namespace {
 /// Keeps its own stack, and no path but the current one, since groups can nest as deep as the file is large.
 class Walk {
  public:
-  Walk(const Object& start, std::string path, const std::function<void(const Entry&)>& visit)
-      : start_(start), start_link_{.name = path, .address = start.address()}, path_(std::move(path)), visit_(visit) {}
+  Walk(const Object& start, std::string path, const std::function<void(const Entry&)>& visit, NameTest is_hidden)
+      : start_(start),
+        start_link_{.name = path, .address = start.address()},
+        path_(std::move(path)),
+        visit_(visit),
+        is_hidden_(is_hidden) {}
 
   void run() {
     enter({.link = start_link_}, nullptr);
@@ -73,7 +77,8 @@ class Walk {
     // Going by address saves a search of the group, and copes with names that a path cannot spell.
     entry.object = entry.depth == 0 ? start_ : start_.follow({.address = entry.link.address});
     if (entry.object->kind() != ObjectKind::group) return;
-    const std::vector<Link>& links = links_.emplace_back(entry.object->as_group().links());
+    std::vector<Link>& links = links_.emplace_back(entry.object->as_group().links());
+    if (is_hidden_ != nullptr) std::erase_if(links, [&](const Link& link) { return is_hidden_(link.name); });
     entry.link_count = links.size();
     levels_.push_back({place, links, path_.size()});
   }
@@ -82,6 +87,7 @@ class Walk {
   Link start_link_;
   std::string path_;
   const std::function<void(const Entry&)>& visit_;
+  NameTest is_hidden_;
   std::deque<std::vector<Link>> links_;
   std::unordered_map<std::uint64_t, Place> places_;
   std::vector<Level> levels_;
@@ -89,8 +95,8 @@ class Walk {
 
 }  // namespace
 
-void walk(const Object& start, std::string path, const std::function<void(const Entry&)>& visit) {
-  Walk(start, std::move(path), visit).run();
+void walk(const Object& start, std::string path, const std::function<void(const Entry&)>& visit, NameTest is_hidden) {
+  Walk(start, std::move(path), visit, is_hidden).run();
 }
 
 }  // namespace pentad::cli

@@ -28,7 +28,11 @@ struct Entry {
   std::string error;
 };
 
-/// Visits `start`, under the name `path`, and then every link below it, depth first. Follows only hard links.
-void walk(const Object& start, std::string path, const std::function<void(const Entry&)>& visit);
+using NameTest = bool (*)(std::string_view name);
+
+/// Visits `start`, under the name `path`, and then every link below it, depth first. Follows only hard links, and
+/// leaves out those whose names are hidden.
+void walk(const Object& start, std::string path, const std::function<void(const Entry&)>& visit,
+          NameTest is_hidden = nullptr);
 
 }  // namespace pentad::cli

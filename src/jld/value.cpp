@@ -112,6 +112,11 @@ Kind Value::kind() const noexcept { return node_->kind; }
 std::string Value::type_name() const { return display_name(node_->stored_name()); }
 const void* Value::identity() const noexcept { return node_->is_part ? nullptr : node_.get(); }
 
+std::string Value::element_type_name() const {
+  if (kind() != Kind::array) refuse(*this, "an array");
+  return display_name(node_->form->name);
+}
+
 void Value::convert(const Datatype& type, void* out) const {
   if (kind() != Kind::number) refuse(*this, "a number");
   const Datatype& own = node_->form->numbers.value();

@@ -6,7 +6,6 @@ import pickle
 import re
 import warnings
 import weakref
-from pathlib import Path
 
 import h5py
 import hdf5plugin  # noqa: F401
@@ -51,13 +50,6 @@ SAMPLES = {
     "compressed_blosc": PATTERN,
     "compressed_compatible": PATTERN,
 }
-
-
-@pytest.fixture
-def corpus():
-    if "PENTAD_CORPUS" not in os.environ:
-        pytest.skip("PENTAD_CORPUS is not set")
-    return Path(os.environ["PENTAD_CORPUS"])
 
 
 @pytest.fixture

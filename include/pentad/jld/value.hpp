@@ -112,6 +112,8 @@ class Value {
   Kind kind() const noexcept;
   /// As Julia prints it: `Matrix{Float64}`, `Dict{Symbol, Any}`, `Geometry.Point`.
   std::string type_name() const;
+  /// Of an array.
+  std::string element_type_name() const;
 
   /// A number as a `T`. Throws `Errc::value_overflow` if it does not fit.
   template <Number T>
