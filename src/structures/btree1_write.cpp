@@ -90,15 +90,18 @@ Address BTree1::write_out(const Closing& closing) {
 
   // After a crash that left stand-ins, no link can be trusted.
   const std::vector<std::byte> loaded = std::exchange(loaded_last_key_, {});
-  bool rewrites_all =
+  const bool is_untrusted =
       !loaded.empty() && as_text(Bytes(loaded).subspan(closing.ceiling_position)).starts_with(as_text(closing.ceiling));
+  bool begins_mirror = false;
   // While space is pinned, someone may still be reading the other copy.
   if (file_.space().is_pinned()) {
     if (is_mirrored_) drop_mirror();
   } else if (!is_mirrored_ && is_worth_mirroring()) {
-    is_mirrored_ = rewrites_all = true;
+    begins_mirror = true;
   }
-  if (rewrites_all) visit_nodes(*root_, [](Node& node) { node.touch(); });
+  if (is_untrusted || begins_mirror) visit_nodes(*root_, [](Node& node) { node.touch(); });
+  // Only a tree that has loaded whole is mirrored, so dropping the mirror reads nothing and cannot fail.
+  is_mirrored_ |= begins_mirror;
   if (is_mirrored_) side_ = 1 - side_;
   const bool needs_stand_ins = !is_mirrored_ && root_address_ != no_address &&
                                file_.space().is_published(root_address_) && settle_on_neighbours(closing);
