@@ -17,10 +17,16 @@ if(NOT TARGET pentad_hdf5)
   return()
 endif()
 
-foreach(abi 1.14 2)
-  target_link_libraries(hdf5-${abi} PRIVATE pentad_libnetcdf)
+add_custom_command(OUTPUT table.cpp front.cpp
+  COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DOBJECTS=$<TARGET_OBJECTS:pentad_libnetcdf>"
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/forward.cmake
+  DEPENDS forward.cmake pentad_libnetcdf $<TARGET_OBJECTS:pentad_libnetcdf> VERBATIM)
+add_library(pentad_libnetcdf_table OBJECT ${CMAKE_CURRENT_BINARY_DIR}/table.cpp)
 
-  add_library(netcdf-${abi} SHARED front.cpp)
+foreach(abi 1.14 2)
+  target_link_libraries(hdf5-${abi} PRIVATE pentad_libnetcdf pentad_libnetcdf_table)
+
+  add_library(netcdf-${abi} SHARED ${CMAKE_CURRENT_BINARY_DIR}/front.cpp legacy.cpp)
   target_include_directories(netcdf-${abi} PRIVATE include)
   target_link_libraries(netcdf-${abi} PRIVATE hdf5-${abi})
   target_link_options(netcdf-${abi} PRIVATE LINKER:--as-needed)

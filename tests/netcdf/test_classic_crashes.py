@@ -18,8 +18,7 @@ class Editor:
     def __init__(self, library, program):
         self.program = program
         source, headers = Path(__file__).parent / "c/interrupted.c", ROOT / "compat/netcdf/include"
-        folder = library.path.parent
-        linking = [library.path, *folder.glob("libhdf5.so"), f"-Wl,-rpath,{folder}", "-rdynamic"]
+        linking = [library.path, f"-Wl,-rpath,{library.path.parent}", "-rdynamic"]
         subprocess.run(["cc", f"-I{headers}", source, *linking, "-o", program], check=True)
 
     def __call__(self, path, file_format, last_stage, *fault):

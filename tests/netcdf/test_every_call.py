@@ -232,3 +232,19 @@ def test_same_results(ours, stock, tmp_path, script, file_format):
     script(expected, file_format)
     script(found, file_format)
     assert [pair for pair in zip(found.lines, expected.lines, strict=True) if pair[0] != pair[1]] == []
+
+
+def test_libhdf5_leaves_the_names_to_whichever_libnetcdf_a_program_has(ours):
+    assert not hasattr(c.CDLL(str(ours.path.with_name("libhdf5.so"))), "nc_open")
+
+
+def test_plugin_folders_can_be_replaced_and_read_back(ours):
+    before, found = sizes([0, 0]), sizes([0, 0])
+    ours("plugin_path_get", before)
+    names = (c.c_char_p * 2)(b"/one", b"/t w o")
+    ours("plugin_path_set", sizes([2, c.addressof(names)]))
+    ours("plugin_path_get", found)
+    assert list((c.c_char_p * found[0]).from_address(found[1])) == list(names)
+    ours("plugin_path_set", before)
+    assert ours("plugin_path_ndirs", size_t) == before[0]
+    assert (ours.dll.ncaux_plugin_path_clear(found), list(found)) == (0, [0, 0])
