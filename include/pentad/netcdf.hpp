@@ -40,6 +40,9 @@ struct Options {
   Format format = Format::netcdf4;
   /// For each variable of a netCDF-4 file that is given none of its own.
   std::optional<CacheSettings> cache;
+  /// In netCDF-4, new blocks of at least `aligned_from` bytes start at a multiple of this, if it is a power of two.
+  std::uint64_t alignment = 1;
+  std::uint64_t aligned_from = 0;
 };
 
 /// A netCDF file of any format, or a plain HDF5 file seen as one. It is also its root group.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "api/handles.hpp"
 #include "convert/conversion.hpp"
@@ -92,6 +93,9 @@ class Hdf5Backend final : public Backend {
       : file_(file), access_(std::move(access)) {
     const pentad::Group root = Handles::make_group({access_, access_->file().root()}, "/");
     objects_.groups.push_back({root});
+    if (file.is_writable && file.options.alignment > 1 && std::has_single_bit(file.options.alignment)) {
+      access_->file().state().transaction.space().align_large_blocks(file.options.aligned_from, file.options.alignment);
+    }
     if (!is_new) {
       read_definitions(file, objects_);
       return;

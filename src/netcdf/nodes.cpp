@@ -48,8 +48,8 @@ void VariableNode::set_dimensions(std::vector<DimensionNode*> nodes) {
   for (const DimensionNode* dimension : dimensions) dimension_ids.push_back(dimension->id);
 }
 
-FileNode::FileNode(std::string its_name, bool writable, const Options& options)
-    : name(std::move(its_name)), is_writable(writable), format(options.format), cache(options.cache) {
+FileNode::FileNode(std::string its_name, bool writable, const Options& its_options)
+    : name(std::move(its_name)), is_writable(writable), format(its_options.format), options(its_options) {
   add_group(nullptr, "/");
 }
 
@@ -91,7 +91,7 @@ VariableNode& FileNode::add_variable(GroupNode& group, std::string variable_name
   variable.type = std::move(type);
   variable.attributes.group = &group;
   variable.attributes.variable = &variable;
-  variable.cache = cache;
+  variable.cache = options.cache;
   group.variables.add(variable);
   return variable;
 }

@@ -188,7 +188,7 @@ class Backend {
 };
 
 struct FileNode {
-  FileNode(std::string its_name, bool writable, const Options& options);
+  FileNode(std::string its_name, bool writable, const Options& its_options);
   FileNode(const FileNode&) = delete;
   FileNode& operator=(const FileNode&) = delete;
   /// Closes the file, and gives any failure to the handler of `set_close_failure_handler`.
@@ -226,7 +226,7 @@ struct FileNode {
   const std::string name;
   const bool is_writable;
   Format format;
-  const std::optional<CacheSettings> cache;
+  const Options options;
   bool is_filled = true;
   bool has_changed = false;
   SharedMutex mutex;

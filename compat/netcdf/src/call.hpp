@@ -50,8 +50,8 @@ std::shared_ptr<Opening> take_opening(int ncid);
 /// Returns the first failure.
 int close_all() noexcept;
 
-/// The process's settings for files that it opens now: those of `nc_set_chunk_cache`, or nothing.
-std::optional<CacheSettings> chosen_cache();
+/// The process's settings for files that it opens now.
+Options chosen_options(Format format);
 CacheSettings reported_cache();
 
 /// What an `ncid` stands for.

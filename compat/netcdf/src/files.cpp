@@ -60,7 +60,7 @@ void save_image(const std::string& path, Bytes image) {
 int start(std::string_view path, int mode, bool is_new, int* ncid, FunctionRef<File(const Options&)> open,
           const NC_memio& image = {}) {
   try {
-    const File file = open({is_new ? format_for(mode) : Format::netcdf4, chosen_cache()});
+    const File file = open(chosen_options(is_new ? format_for(mode) : Format::netcdf4));
     if (is_new && has(mode, NC_NOFILL) && !is_hdf5(file.format())) file.set_filled(false);
     auto opening = std::make_shared<Opening>(file, std::string(path), mode, is_new);
     opening->image = image;

@@ -54,14 +54,20 @@ CacheSettings cache_of(const Place& place, int varid) {
 
 }  // namespace
 
-std::optional<CacheSettings> chosen_cache() {
-  std::optional<CacheSettings> cache;
-  with_settings([&](const Settings& settings) { cache = settings.cache; });
-  return cache;
+Options chosen_options(Format format) {
+  Options options{format};
+  with_settings([&](const Settings& settings) {
+    options.cache = settings.cache;
+    options.alignment = std::max(settings.alignment, 1);
+    options.aligned_from = std::max(settings.alignment_threshold, 0);
+  });
+  return options;
 }
 
 // Until a program chooses, it is told libnetcdf's defaults.
-CacheSettings reported_cache() { return chosen_cache().value_or(CacheSettings{64 * mib, 1000, 0.75}); }
+CacheSettings reported_cache() {
+  return chosen_options(Format::netcdf4).cache.value_or(CacheSettings{64 * mib, 1000, 0.75});
+}
 
 extern "C" {
 
