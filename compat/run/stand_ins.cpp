@@ -1,6 +1,7 @@
 #include "stand_ins.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace pentad::run {
 namespace {
@@ -51,6 +52,8 @@ const StandIn* stand_in_for(std::string_view soname) {
 }
 
 const StandIn* netcdf_stand_in_for(std::string_view soname, const StandIn& hdf5) {
+  const char* const keep = std::getenv("PENTAD_KEEP_LIBNETCDF");
+  if (keep != nullptr && std::string_view(keep) == "1") return nullptr;
   for (const StandIn& stand_in : netcdf_stand_ins) {
     if (matches(soname, stand_in) && std::string_view(stand_in.folder) == hdf5.folder) return &stand_in;
   }

@@ -19,7 +19,7 @@ bool is_of_interest(std::string_view path);
 /// Ours for a soname such as libhdf5.so.320, or libhdf5-9e18f0c6.so.320.0.0 in a wheel; null if we have none.
 const StandIn* stand_in_for(std::string_view soname);
 
-/// The same for a libnetcdf that needs the library which `hdf5` stands in for.
+/// The same for a libnetcdf that needs the library which `hdf5` stands in for. Null if the user keeps theirs.
 const StandIn* netcdf_stand_in_for(std::string_view soname, const StandIn& hdf5);
 
 }  // namespace pentad::run

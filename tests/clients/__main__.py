@@ -3,18 +3,19 @@
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from .environments import PYPI, ROOT, Environment
-from .suites import CONDA, SUITES, Suite
+from .environments import ENVIRONMENTS, ROOT, Environment
+from .suites import SUITES, Suite
 
 BUILD = Path(os.environ.get("PENTAD_BUILD_DIR", ROOT / "build/release")).resolve()
 SUITE_NAMES = [suite.name for suite in SUITES]
-ENVIRONMENT_NAMES = [environment.name for environment in (*CONDA, PYPI)]
+ENVIRONMENT_NAMES = [environment.name for environment in ENVIRONMENTS]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -45,10 +46,14 @@ def chosen_runs(names: list[str], quick: bool) -> list[tuple[Suite, Environment]
     ]
 
 
-def execute(launcher: list[str], python: Path, arguments: list[str], log: Path) -> tuple[int, dict[str, list[str]]]:
-    """Runs inside.py in an empty folder. Returns its exit status, and the subjects of its journal by event."""
+def execute(
+    launcher: list[str], python: Path, arguments: list[str], tests: Path | None, log: Path
+) -> tuple[int, dict[str, list[str]]]:
+    """Runs inside.py in a new folder with any `tests`. Returns its exit status, and its journal's subjects by event."""
     events: dict[str, list[str]] = defaultdict(list)
     with tempfile.TemporaryDirectory(prefix="pentad-clients-") as folder, log.open("w") as output:
+        if tests:
+            shutil.copytree(tests, folder, dirs_exist_ok=True)
         journal = Path(folder, "journal")
         journal.touch()
         inside = Path(__file__).with_name("inside.py")
@@ -66,9 +71,15 @@ def execute(launcher: list[str], python: Path, arguments: list[str], log: Path) 
     return status, events
 
 
-def library_problems(mapped: list[str]) -> list[str]:
-    foreign = [path for path in mapped if not Path(path).is_relative_to(BUILD / "lib/pentad")]
-    return [f"loaded {path}" for path in foreign] if mapped else ["loaded no libhdf5"]
+def library_problems(suite: Suite, mapped: list[str]) -> list[str]:
+    problems = []
+    for stem, is_ours in (
+        dict.fromkeys(suite.ours, True) | ({"libnetcdf": False} if suite.keeps_libnetcdf else {})
+    ).items():
+        paths = [path for path in map(Path, mapped) if path.name.startswith(stem)]
+        problems += [f"loaded {path}" for path in paths if path.is_relative_to(BUILD / "lib/pentad") != is_ours]
+        problems += [] if paths else [f"loaded no {stem}"]
+    return problems
 
 
 def run(suite: Suite, environment: Environment, pattern: str, stock: bool) -> bool:
@@ -77,7 +88,12 @@ def run(suite: Suite, environment: Environment, pattern: str, stock: bool) -> bo
     log.parent.mkdir(parents=True, exist_ok=True)
     is_package = suite.runner == "as_h5py"
     launcher = [] if stock or is_package else [str(BUILD / "bin/pentad"), "run"]
-    status, events = execute(launcher, environment.python, [suite.runner, suite.module, suite.selection, pattern], log)
+    if suite.keeps_libnetcdf:
+        launcher = ["env", "PENTAD_KEEP_LIBNETCDF=1", *launcher]
+    arguments = [suite.runner, suite.module, suite.selection, pattern]
+    status, events = execute(
+        launcher, environment.python, arguments, suite.folder(environment) if suite.folder else None, log
+    )
 
     failed = set(events["failed"])
     passed = set(events["passed"]) - failed
@@ -89,7 +105,7 @@ def run(suite: Suite, environment: Environment, pattern: str, stock: bool) -> bo
     elif is_package:
         problems += [f"loaded {path}" for path in events["mapped"]]
     elif not stock:
-        problems += library_problems(events["mapped"])
+        problems += library_problems(suite, events["mapped"])
 
     counts = f"{len(passed)} passed, {len(failed)} failed ({len(failed & known)} known), {len(skipped)} skipped"
     print(f"{suite.name} in {environment.name}: {counts}")

@@ -38,7 +38,7 @@ class PytestRecorder:
 
 def run_pytest(journal: Journal, module: str, selection: str, pattern: str) -> bool:
     # Test names are relative to the root, and so the same in every environment.
-    root = Path(pytest.__file__).parents[1]
+    root = Path.cwd() if Path(module).exists() else Path(pytest.__file__).parents[1]
     options = ["-q", "--tb=short", "-p", "no:cacheprovider", f"--rootdir={root}", "--basetemp=temporary"]
     keywords = f"({selection}) and ({pattern})" if pattern else selection
     status = pytest.main([*options, "-m", "not network", "-k", keywords, "--pyargs", module], [PytestRecorder(journal)])
@@ -82,7 +82,9 @@ def main(path: str, runner: str, module: str, selection: str, pattern: str) -> i
             completed = run_pytest(journal, module, selection, pattern)
         else:
             completed = run_unittest(journal, module, pattern)
-        for library in set(re.findall(r"/.*/libhdf5[^/\n]*$", Path("/proc/self/maps").read_text(), re.MULTILINE)):
+        for library in set(
+            re.findall(r"/.*/lib(?:hdf5|netcdf)[^/\n]*$", Path("/proc/self/maps").read_text(), re.MULTILINE)
+        ):
             journal.record("mapped", library)
     return 0 if completed else 1
 
