@@ -34,10 +34,10 @@ std::size_t DeflateHistory::run(Encoder encoder, Bytes chunk, int level, Mutable
 std::size_t DeflateHistory::hold_trial(Bytes chunk, int level, MutableBytes room) {
   const std::size_t size = run(zlib, chunk, level, room);
   std::shift_right(latest_.begin(), latest_.end(), 1);
-  latest_[0] = static_cast<std::uint32_t>(size);
   Buffer scratch(room.size());
   for (const Encoder encoder : {zlib, libdeflate_higher, libdeflate, isal}) {
     const std::size_t made = encoder == zlib ? size : run(encoder, chunk, level, scratch);
+    latest_[0][encoder] = static_cast<std::uint32_t>(made);
     totals_[encoder] = earlier_weight * totals_[encoder] + static_cast<float>(made);
     if (totals_[encoder] <= allowed_trial_excess * totals_[zlib]) choice_ = encoder;
   }
@@ -48,10 +48,13 @@ std::size_t DeflateHistory::hold_trial(Bytes chunk, int level, MutableBytes room
 
 std::size_t DeflateHistory::encode(Bytes chunk, int level, MutableBytes room) {
   if (is_trial_ && level > 0) return hold_trial(chunk, level, room);
-  if (latest_[0] == 0) return deflate_within_promise(chunk, level, room);
+  if (latest_[0][zlib] == 0) return deflate_within_promise(chunk, level, room);
   const std::size_t size = run(choice_, chunk, level, room);
-  // Trials say nothing about a chunk that is unlike them all.
-  const auto is_like = [&](std::size_t tried) { return 3 * size >= 2 * tried && 3 * size <= 4 * tried; };
+  // The choice holds only for a chunk that is like a trial on which the encoder did keep up.
+  const auto is_like = [&](const std::array<std::uint32_t, encoders>& trial) {
+    const std::size_t tried = trial[choice_];
+    return 100 * tried <= 104 * std::size_t{trial[zlib]} && 3 * size >= 2 * tried && 4 * size <= 5 * tried;
+  };
   return choice_ == zlib || std::ranges::any_of(latest_, is_like) ? size : run(zlib, chunk, level, room);
 }
 

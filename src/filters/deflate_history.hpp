@@ -32,8 +32,8 @@ class DeflateHistory {
   std::uint64_t next_trial_ = 2;
   /// What each encoder made of the trials, with more weight on the later ones.
   std::array<float, encoders> totals_{};
-  /// What zlib made of the latest trials. Zero for those that have not been held.
-  std::array<std::uint32_t, 4> latest_{};
+  /// What each made of the latest trials. Zeros for those that have not been held.
+  std::array<std::array<std::uint32_t, encoders>, 4> latest_{};
   Encoder choice_ = zlib;
   bool is_trial_ = false;
 };
