@@ -1,7 +1,7 @@
 """The programs of `./dev bench many`. Each prints its results as JSON.
 
 make FOLDER COUNT SIDE NAME...      writes files of matrices, laid out as JLD.jl lays them out
-time FOLDER COUNT WAY warm|cold     milliseconds to read every variable of each file
+time FOLDER COUNT WAY CACHE REPS    best milliseconds to read every variable of each file, warm or cold
 batches FOLDER COUNT TIMES          milliseconds for each 500 loads, going over the files so many times
 memory FOLDER COUNT WAY             peak resident bytes after a tenth of the files, and after all
 """
@@ -95,22 +95,25 @@ def drop_from_cache(paths: Sequence[str]) -> None:
         os.close(descriptor)
 
 
-def time_way(folder: str, count: str, way: str, cache: str) -> float:
+def time_way(folder: str, count: str, way: str, cache: str, reps: str) -> float:
     paths = paths_in(folder, count)
     names = list(pentad.jld.load(paths[0]))
-    if cache == "cold":
-        drop_from_cache(paths)
-    else:
-        for path in paths:
-            Path(path).read_bytes()
-    started = time.perf_counter()
-    variables = list(WAYS[way](paths, names))
-    elapsed = time.perf_counter() - started
+    for path in paths if cache == "warm" else ():
+        Path(path).read_bytes()
+    best = float("inf")
+    variables: list[Any] = []
+    for _ in range(int(reps)):
+        variables.clear()
+        if cache == "cold":
+            drop_from_cache(paths)
+        started = time.perf_counter()
+        variables += WAYS[way](paths, names)
+        best = min(best, time.perf_counter() - started)
     for variable, (_, arrays) in enumerate(zip(names, variables, strict=True)):
         for index, (path, array) in enumerate(zip(paths, arrays, strict=True)):
             if not np.array_equal(array, matrix(len(array), index, variable)):
                 sys.exit(f"{way} read wrong values from {path}")
-    return 1000 * elapsed
+    return 1000 * best
 
 
 def batches(folder: str, count: str, times: str) -> list[float]:

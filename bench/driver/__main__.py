@@ -62,8 +62,8 @@ def parse_arguments() -> argparse.Namespace:
         return arguments
 
     if arguments.set == "many":
-        if arguments.profile is not None or arguments.reps:
-            parser.error("--profile and --reps do not apply: each process of this set does its work once")
+        if arguments.profile is not None:
+            parser.error("--profile is for the C++ sets; bench/many_side.py runs one row of this one")
         arguments.rows = chosen_rows(parser, arguments.rows, many.ROWS)
         return arguments
 
@@ -92,7 +92,7 @@ def main() -> int:
     if arguments.set in ("features", "many"):
         with tempfile.TemporaryDirectory(prefix="pentad-bench-", dir=arguments.dir) as folder:
             if arguments.set == "many":
-                met = many.compare(arguments.rows, Path(folder), arguments.rounds, arguments.markdown)
+                met = many.compare(arguments.rows, Path(folder), arguments.reps, arguments.rounds, arguments.markdown)
             else:
                 met = compare_features(Path(folder), arguments.rows, arguments.markdown)
         return 1 if arguments.check and not met else 0

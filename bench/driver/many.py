@@ -13,12 +13,13 @@ from .python import ENVIRONMENT
 from .report import TIE, number, table
 
 WAYS = ("h5py", "loop", "read_each", "read_many")
+REPS = 3
 MOST_SLOWDOWN = 1.1
 # What `read_each` may come to hold ahead of its caller, with files as small as these.
 MOST_GROWTH = 4 << 20
 
 LEGEND = (
-    "Best times in milliseconds for a new process to read every variable and keep it, with the ratio to a loop over\n"
+    "Best times in milliseconds to read every variable and keep it, with the ratio to a loop over\n"
     "h5py. The loop calls `pentad.jld.load`. Cold files were dropped from the page cache with `posix_fadvise`."
 )
 
@@ -62,13 +63,13 @@ BATCHES = {"flat-many": (SMALL, 1), "flat-one": (Files(1), 20_000)}
 ROWS = (*SPEEDS, *BATCHES, "memory")
 
 
-def _speed(name: str, folder: Path, rounds: int, misses: list[str]) -> dict[str, str]:
+def _speed(name: str, folder: Path, reps: int, rounds: int, misses: list[str]) -> dict[str, str]:
     row = SPEEDS[name]
     files = row.files.made_in(folder)
     best = dict.fromkeys(WAYS, float("inf"))
     for round_number in range(rounds):
         for way in WAYS[:: -1 if round_number % 2 else 1]:
-            best[way] = min(best[way], _side("time", *files, way, row.cache))
+            best[way] = min(best[way], _side("time", *files, way, row.cache, reps))
     cells = {"Row": name, "Files": f"{row.files.count:,}", "h5py": number(best["h5py"])}
     for way in WAYS[1:]:
         speedup = best["h5py"] / best[way]
@@ -97,7 +98,7 @@ def _memory(folder: Path, misses: list[str]) -> Iterator[str]:
         yield f"memory: {way} peaks at {early / 2**20:.1f} MiB after 10,000 files and {late / 2**20:.1f} after 100,000"
 
 
-def compare(rows: Sequence[str], folder: Path, rounds: int, markdown: bool) -> bool:
+def compare(rows: Sequence[str], folder: Path, reps: int | None, rounds: int, markdown: bool) -> bool:
     """Measures the rows with files in the empty `folder`, and prints them. Returns whether every target was met."""
     ENVIRONMENT.install()
     records: list[dict[str, str]] = []
@@ -106,7 +107,7 @@ def compare(rows: Sequence[str], folder: Path, rounds: int, markdown: bool) -> b
     for name in rows:
         print(f"Measuring {name}", file=sys.stderr)
         if name in SPEEDS:
-            records.append(_speed(name, folder, rounds, misses))
+            records.append(_speed(name, folder, reps or REPS, rounds, misses))
         elif name in BATCHES:
             notes.append(_batches(name, folder, rounds, misses))
         else:

@@ -137,6 +137,7 @@ struct FileValues : ManyValues {
 
 /// Hands out one file's array at a time, in the order of the paths, while other threads read ahead in bounded memory.
 /// They start with the first call to `next`. One thread may use a reader at a time; a forked child can go on with it.
+/// Relative paths start from the working folder in which the reader was made.
 class ManyReader {
  public:
   ManyReader(Paths paths, std::string name, ManyOptions options = {});

@@ -22,7 +22,12 @@ constinit Imported main_thread("threading", "main_thread");
 
 Paths paths_from(const nb::list& names) {
   Paths paths;
-  for (const nb::handle name : names) paths.push_back(path_from(name));
+  for (const nb::handle name : names) {
+    // This loop runs on one core, and encoding a name would take a fiftieth of the time of reading its file.
+    const bool is_ascii = PyUnicode_Check(name.ptr()) && PyUnicode_IS_ASCII(name.ptr());
+    const std::string_view text = is_ascii ? name_from(name) : std::string_view();
+    is_ascii&& text.find('\0') == std::string_view::npos ? paths.push_back(text) : paths.push_back(path_from(name));
+  }
   return paths;
 }
 

@@ -27,7 +27,7 @@ bool may_differ_in_netcdf(const Dataset& dataset) {
 }  // namespace
 
 FileArray::FileArray(const ManyJob& job, std::size_t index) : job_(job) {
-  const Stored stored = open(job.paths[index]);
+  const Stored stored = open(job.place_of(index));
   selection_ = job.options.select ? job.options.select(stored.shape) : job.options.selection;
   shape_ = selection_.shape_in(stored.shape);
   if (is_column_major_) selection_ = reversed(selection_, stored.shape.rank());

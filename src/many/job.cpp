@@ -16,15 +16,19 @@ bool is_variable_text(const Datatype& type) {
 
 }  // namespace
 
+std::filesystem::path ManyJob::place_of(std::size_t index) const {
+  const std::string_view path = paths[index];
+  return path.empty() || path.starts_with('/') ? std::string(path) : folder + std::string(path);
+}
+
 void ManyJob::naming(std::size_t index, FunctionRef<void()> action) const {
   try {
     action();
   } catch (Error& error) {
     const std::string_view message = error.what();
-    const std::string_view path = paths[index];
-    if (!message.starts_with(path) || !message.substr(path.size()).starts_with(": ")) {
-      error.add_context(fmt::format("{}: {}", path, name));
-    }
+    const std::string lead = place_of(index).native() + ": ";
+    if (message.starts_with(lead)) fail(error.code(), "{}: {}", paths[index], message.substr(lead.size()));
+    error.add_context(fmt::format("{}: {}", paths[index], name));
     throw;
   } catch (const std::bad_alloc&) {
     fail(Errc::out_of_range, "{}: {}: there is not enough memory to read it", paths[index], name);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <exception>
+#include <filesystem>
 #include <string>
 #include <utility>
 
@@ -13,7 +14,9 @@ namespace pentad {
 
 /// What all threads of one call or reader share.
 struct ManyJob {
-  /// Makes sure that an error from `action` names the file, and gives it one if memory runs out.
+  /// Where to open a file.
+  std::filesystem::path place_of(std::size_t index) const;
+  /// Makes sure that an error from `action` names the file as the caller did. Running out of memory becomes one.
   void naming(std::size_t index, FunctionRef<void()> action) const;
   /// Passes a file's failure to `on_bad_file`, or else throws it.
   void report(std::size_t index, const std::exception_ptr& failure) const;
@@ -21,6 +24,8 @@ struct ManyJob {
   Paths paths;
   std::string name;
   ManyOptions options;
+  /// Ends in a slash. Empty if relative paths are left to the working folder of the moment.
+  std::string folder;
   /// Whether the latest file was classic netCDF, which would fail to open as HDF5.
   mutable std::atomic<bool> expects_classic = false;
 };

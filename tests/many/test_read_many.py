@@ -155,6 +155,18 @@ def test_folders_globs_and_iterables(tmp_path):
     assert list(pentad.read_each([], "x")) == []
 
 
+def test_changing_folders_does_not_change_the_files(tmp_path, monkeypatch):
+    for folder, value in ("a", 1), ("b", 2):
+        (tmp_path / folder).mkdir()
+        make(tmp_path / folder, [value])
+    monkeypatch.chdir(tmp_path / "a")
+    files = pentad.read_each(["run0.h5", "absent.h5"], "x")
+    monkeypatch.chdir(tmp_path / "b")
+    assert next(files) == ("run0.h5", 1)
+    with pytest.raises(FileNotFoundError, match=r"\] absent\.h5: no such file"):
+        next(files)
+
+
 def test_bad_files(tmp_path):
     paths = make(tmp_path, [[0], [1], [2, 2], [3], [4]])
     os.remove(paths[1])
