@@ -87,6 +87,11 @@ WAYS: dict[str, Callable[[Sequence[str], Sequence[str]], Any]] = {
 }
 
 
+def warm(paths: Sequence[str]) -> None:
+    for path in paths:
+        Path(path).read_bytes()
+
+
 def drop_from_cache(paths: Sequence[str]) -> None:
     for path in paths:
         descriptor = os.open(path, os.O_RDONLY)
@@ -98,8 +103,8 @@ def drop_from_cache(paths: Sequence[str]) -> None:
 def time_way(folder: str, count: str, way: str, cache: str, reps: str) -> float:
     paths = paths_in(folder, count)
     names = list(pentad.jld.load(paths[0]))
-    for path in paths if cache == "warm" else ():
-        Path(path).read_bytes()
+    if cache == "warm":
+        warm(paths)
     best = float("inf")
     variables: list[Any] = []
     for _ in range(int(reps)):
@@ -118,6 +123,9 @@ def time_way(folder: str, count: str, way: str, cache: str, reps: str) -> float:
 
 def batches(folder: str, count: str, times: str) -> list[float]:
     paths = paths_in(folder, count) * int(times)
+    # What a process pays once would make the first batch slow, and so hide a slowdown.
+    warm(paths)
+    pentad.jld.load(paths[0], "x")
     results = []
     for first in range(0, len(paths), BATCH):
         started = time.perf_counter()

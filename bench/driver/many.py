@@ -79,9 +79,9 @@ def _speed(name: str, folder: Path, reps: int, rounds: int, misses: list[str]) -
     return cells
 
 
-def _batches(name: str, folder: Path, rounds: int, misses: list[str]) -> str:
+def _batches(name: str, folder: Path, processes: int, misses: list[str]) -> str:
     files, times = BATCHES[name]
-    runs = [_side("batches", *files.made_in(folder), times) for _ in range(rounds)]
+    runs = [_side("batches", *files.made_in(folder), times) for _ in range(processes)]
     first, last = min(each[0] for each in runs), min(each[-1] for each in runs)
     if last > MOST_SLOWDOWN * first:
         misses.append(f"{name}: the last batch takes {last / first:.2f} times as long as the first")
@@ -109,7 +109,7 @@ def compare(rows: Sequence[str], folder: Path, reps: int | None, rounds: int, ma
         if name in SPEEDS:
             records.append(_speed(name, folder, reps or REPS, rounds, misses))
         elif name in BATCHES:
-            notes.append(_batches(name, folder, rounds, misses))
+            notes.append(_batches(name, folder, (reps or REPS) * rounds, misses))
         else:
             notes += _memory(folder, misses)
     if records:
