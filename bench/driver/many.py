@@ -25,7 +25,7 @@ LEGEND = (
 
 
 def _side(*arguments: object) -> Any:
-    command = [ENVIRONMENT.python, BENCH / "many_side.py", *map(str, arguments)]
+    command: list[str | Path] = [ENVIRONMENT.python, BENCH / "many_side.py", *map(str, arguments)]
     return json.loads(run(command, {"PYTHONPATH": str(BUILD / "python")}))
 
 

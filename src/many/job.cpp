@@ -4,6 +4,7 @@
 #include <new>
 
 #include "base/fail.hpp"
+#include "storage/file_storage.hpp"
 
 namespace pentad {
 namespace {
@@ -16,9 +17,18 @@ bool is_variable_text(const Datatype& type) {
 
 }  // namespace
 
+std::string working_prefix() {
+  const std::string folder = working_folder();
+  std::error_code ignored;
+  return std::filesystem::exists(folder, ignored) ? folder + '/' : "";
+}
+
 std::filesystem::path ManyJob::place_of(std::size_t index) const {
   const std::string_view path = paths[index];
-  return path.empty() || path.starts_with('/') ? std::string(path) : folder + std::string(path);
+  if (path.empty() || path.starts_with('/')) return path;
+  std::string place;
+  place.reserve(folder.size() + path.size());
+  return std::move(place.append(folder).append(path));
 }
 
 void ManyJob::naming(std::size_t index, FunctionRef<void()> action) const {

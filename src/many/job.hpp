@@ -12,6 +12,9 @@
 
 namespace pentad {
 
+/// The working folder and a slash, or nothing if it cannot be reached from the root.
+std::string working_prefix();
+
 /// What all threads of one call or reader share.
 struct ManyJob {
   /// Where to open a file.
@@ -24,8 +27,9 @@ struct ManyJob {
   Paths paths;
   std::string name;
   ManyOptions options;
-  /// Ends in a slash. Empty if relative paths are left to the working folder of the moment.
-  std::string folder;
+  /// Put in front of relative paths, since the caller may change folders while files are being read ahead. It also
+  /// spares each open asking for the working folder.
+  std::string folder = working_prefix();
   /// Whether the latest file was classic netCDF, which would fail to open as HDF5.
   mutable std::atomic<bool> expects_classic = false;
 };

@@ -9,18 +9,9 @@
 #include "many/read_ahead.hpp"
 #include "model/held_size.hpp"
 #include "model/storage_type.hpp"
-#include "storage/file_storage.hpp"
 
 namespace pentad {
 namespace {
-
-/// The caller may change folders between two files, while others are being read ahead.
-std::string lasting_folder() {
-  const std::string folder = working_folder();
-  // A process may work in a folder that it has no right to reach from the root.
-  std::error_code ignored;
-  return std::filesystem::exists(folder, ignored) ? folder + '/' : "";
-}
 
 bool read_file(const ManyJob& job, FileValues& values, ReadAhead::Turn& turn) {
   const FileArray array(job, values.index);
@@ -46,7 +37,7 @@ Shape FileValues::shape_as(const Datatype& wanted) const {
 
 struct ManyReader::State {
   State(Paths paths, std::string name, ManyOptions options)
-      : job{std::move(paths), std::move(name), std::move(options), lasting_folder()} {}
+      : job{std::move(paths), std::move(name), std::move(options)} {}
   State(const State&) = delete;
   State& operator=(const State&) = delete;
   ~State() { leave_parents_threads(); }
