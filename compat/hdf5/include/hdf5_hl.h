@@ -9,6 +9,7 @@
 #define H5LT_FILE_IMAGE_DONT_RELEASE 0x4
 #define H5LT_FILE_IMAGE_ALL 0x7
 
+typedef enum H5LT_lang_t { H5LT_LANG_ERR = -1, H5LT_DDL, H5LT_C, H5LT_FORTRAN, H5LT_NO_LANG } H5LT_lang_t;
 typedef herr_t (*H5DS_iterate_t)(hid_t dataset, unsigned axis, hid_t scale, void* context);
 
 PENTAD_BEGIN_C
@@ -88,6 +89,7 @@ herr_t H5LTget_attribute_ndims(hid_t location, const char* path, const char* nam
 herr_t H5LTget_attribute_info(hid_t location, const char* path, const char* name, hsize_t* shape,
                               H5T_class_t* type_class, size_t* size);
 herr_t H5LTfind_attribute(hid_t owner, const char* name);
+herr_t H5LTdtype_to_text(hid_t type, char* text, H5LT_lang_t language, size_t* room);
 
 PENTAD_END_C
 

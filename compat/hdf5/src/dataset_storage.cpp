@@ -20,8 +20,14 @@ Shape origin_in(const Dataset& dataset, const hsize_t* origin) {
   return Shape(std::span(&given(origin), dataset.chunks().rank()));
 }
 
-std::optional<ChunkInfo> chunk_at(const Dataset& dataset, const hsize_t* origin) {
-  return dataset.stored_chunk(origin_in(dataset, origin));
+/// The chunk that holds an element, if it is stored.
+std::optional<ChunkInfo> chunk_at(const Dataset& dataset, const hsize_t* position) {
+  Shape origin = origin_in(dataset, position);
+  std::ranges::transform(origin, dataset.chunks(), origin.begin(),
+                         [](std::uint64_t index, std::uint64_t chunk) { return index - index % chunk; });
+  const bool is_inside =
+      std::ranges::equal(origin, dataset.shape(), std::less()) || dataset.layout() != Layout::chunked;
+  return is_inside ? dataset.stored_chunk(origin) : std::nullopt;
 }
 
 RawChunk read_chunk(hid_t id, const hsize_t* origin) {
@@ -62,7 +68,14 @@ herr_t H5Dget_space_status(hid_t id, H5D_space_status_t* status) {
 
 haddr_t H5Dget_offset(hid_t id) {
   haddr_t offset = HADDR_UNDEF;
-  api(inspect_dataset, [&] { offset = data_offset(handle_of<DatasetHandle>(id)->dataset).value_or(HADDR_UNDEF); });
+  api(inspect_dataset, [&] {
+    const auto handle = handle_of<DatasetHandle>(id);
+    const Dataset& dataset = handle->dataset;
+    offset = data_offset(dataset).value_or(HADDR_UNDEF);
+    // The caller may be about to map the elements, as HDF5.jl and JLD.jl do, with no flush.
+    if (offset != HADDR_UNDEF && Handles::access(dataset).is_writable())
+      Handles::change(dataset, [&] { Handles::object(dataset).file().transaction.send_writes(); });
+  });
   return offset;
 }
 
@@ -83,13 +96,7 @@ herr_t H5Dget_chunk_info(hid_t dataset, hid_t /*space*/, hsize_t index, hsize_t*
 herr_t H5Dget_chunk_info_by_coord(hid_t id, const hsize_t* position, unsigned* filter_mask, haddr_t* address,
                                   hsize_t* size) {
   return api(inspect_dataset, [&] {
-    const auto handle = handle_of<DatasetHandle>(id);
-    Shape origin = origin_in(handle->dataset, position);
-    std::ranges::transform(origin, handle->dataset.chunks(), origin.begin(),
-                           [](std::uint64_t index, std::uint64_t chunk) { return index - index % chunk; });
-    const bool is_inside =
-        std::ranges::equal(origin, handle->dataset.shape(), std::less()) || handle->dataset.layout() != Layout::chunked;
-    const std::optional<ChunkInfo> chunk = is_inside ? handle->dataset.stored_chunk(origin) : std::nullopt;
+    const std::optional<ChunkInfo> chunk = chunk_at(handle_of<DatasetHandle>(id)->dataset, position);
     report(chunk.value_or(ChunkInfo{.offset = HADDR_UNDEF}), filter_mask, address, size);
   });
 }

@@ -110,10 +110,11 @@ ssize_t H5Fget_file_image(hid_t file, void* image, size_t room) {
     flush_file_of(opening->root);
     return Handles::call(opening->root, [&] {
       const Transaction& transaction = transaction_of(*opening);
-      const std::uint64_t size = transaction.superblock().base + transaction.superblock().end;
+      // An image leaves out the user block.
+      const std::uint64_t size = transaction.superblock().end;
       if (image == nullptr) return size;
       require(room >= size, "the buffer is too small for the image");
-      transaction.storage().read_one(0, {static_cast<std::byte*>(image), size});
+      transaction.storage().read_one(transaction.superblock().base, {static_cast<std::byte*>(image), size});
       return size;
     });
   });

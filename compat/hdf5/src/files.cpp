@@ -48,7 +48,8 @@ std::shared_ptr<Opening> open(const char* name, unsigned flags, hid_t access_lis
   name_from(name);
   std::shared_ptr<const FileAccessList> access = list_or_default<FileAccessList>(access_list);
   const bool is_writable = (flags & H5F_ACC_RDWR) != 0;
-  const FileOptions options = options_from(*access, creation);
+  FileOptions options = options_from(*access, creation);
+  if (creation != nullptr && (flags & H5F_ACC_SWMR_WRITE) != 0) options.format = Format::v1_10;
   require(creation == nullptr || access->page_buffer_size == 0 || creation->space_strategy == H5F_FSPACE_STRATEGY_PAGE,
           "a page buffer needs the paged strategy");
   std::shared_ptr<FileAccess> file;

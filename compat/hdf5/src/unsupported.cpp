@@ -115,9 +115,6 @@ REFUSE(H5Pencode1, own_classes)
 REFUSE(H5Pencode2, own_classes)
 REFUSE(H5Pdecode, own_classes)
 
-constexpr const char* type_text = "datatypes as text";
-REFUSE(H5LTdtype_to_text, type_text)
-
 constexpr const char* tables = "the table interface";
 REFUSE(H5TBappend_records, tables)
 REFUSE(H5TBget_field_info, tables)
