@@ -1,7 +1,6 @@
 """Datasets."""
 
 import math
-import operator
 import threading
 from collections.abc import Iterator
 from typing import Any, Self
@@ -221,11 +220,13 @@ class Dataset(HLObject):
         self._require_chunks()
         shape = list(self.shape)
         if axis is not None:
-            shape[self._axis(axis)] = operator.index(size)  # type: ignore[arg-type]
+            shape[self._axis(axis)] = size
         elif len(extents := as_shape(size)) == len(shape):
             shape[:] = extents
         else:
             raise TypeError(f"the shape {extents} does not have the dataset's {len(shape)} axes")
+        if any(limit is not None and length > limit for length, limit in zip(shape, self._max_shape(), strict=True)):
+            raise RuntimeError(f"the shape {tuple(shape)} does not fit the maxshape {self.maxshape}")
         self._resize(shape)
 
     def _axis(self, axis: int) -> int:
@@ -262,7 +263,9 @@ class Dataset(HLObject):
         return map(self.__getitem__, range(self.len()))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
-        return whole_array(self if dtype is None else self.astype(dtype), None, copy)
+        if dtype is None or np.dtype(dtype).kind in "OU":
+            return whole_array(self, dtype, copy)
+        return whole_array(self.astype(dtype), None, copy)
 
     def __repr__(self) -> str:
         if not self:

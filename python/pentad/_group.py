@@ -206,6 +206,8 @@ class Group(HLObject, NameMapping):
 
     def move(self, source: Name, dest: Name) -> None:
         """Renames a link, or moves it to another group."""
+        if source not in self and self:
+            raise ValueError(f"there is no {source!r} to move")
         if source != dest:
             self._move(source, dest)
 
@@ -221,7 +223,9 @@ class Group(HLObject, NameMapping):
         without_attrs: bool = False,
     ) -> None:
         """Copies an object of any file, with all that it holds, to a path, or into a group under `name` or its own."""
-        copied = source if isinstance(source, HLObject) else self[source]
+        copied = source if isinstance(source, HLObject) else self.get(source)
+        if copied is None:
+            raise RuntimeError(f"there is no {source!r} to copy")
         if isinstance(dest, Group):
             group, path = dest, name
             if path is None:

@@ -7,7 +7,15 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from pentad._core import Reference, RegionReference
-from pentad._dtypes import DType, check_string_dtype, check_vlen_dtype, ref_dtype, regionref_dtype, string_dtype
+from pentad._dtypes import (
+    DType,
+    check_enum_dtype,
+    check_string_dtype,
+    check_vlen_dtype,
+    ref_dtype,
+    regionref_dtype,
+    string_dtype,
+)
 from pentad._errors import MisfitError
 
 Array = NDArray[Any]
@@ -76,6 +84,9 @@ def _family(dtype: DType) -> str:
         return "record"
     if check_string_dtype(dtype) is not None:
         return "text"
+    # It would refuse an integer that an enumeration has no name for, and h5py stores those.
+    if check_enum_dtype(dtype) is not None:
+        return "enum"
     return "number" if dtype.kind in "iufc" else dtype.str
 
 

@@ -103,7 +103,7 @@ void attach(nb::handle self, FunctionRef<std::shared_ptr<FileAccess>()> open, nb
       return Handles::make({std::move(access), std::move(object)}, "/");
     });
   });
-  if (Handles::access(root).is_writable()) WritableFiles::instance().add(Handles::location(root).access);
+  close_at_exit(root);
   initialize(self, std::make_shared<Opened>(std::move(root), std::move(settings)));
 }
 
@@ -183,6 +183,10 @@ nb::tuple describe(const Handle& self) {
 }
 
 }  // namespace
+
+void close_at_exit(const Object& object) {
+  if (Handles::access(object).is_writable()) WritableFiles::instance().add(Handles::location(object).access);
+}
 
 void bind_files(HandleClass& handle) {
   register_exit_handlers();

@@ -117,7 +117,10 @@ const ElementForm& Opened::form() {
 
 nb::object to_python(Object object, const Opened& origin) {
   const bool is_elsewhere = &Handles::access(object) != &Handles::access(origin.object());
-  if (is_elsewhere) unlocked([&] { object = independent(object); });
+  if (is_elsewhere) {
+    unlocked([&] { object = independent(object); });
+    close_at_exit(object);
+  }
   const nb::object& settings = origin.settings();
   const auto opened = std::make_shared<Opened>(
       std::move(object), is_elsewhere && settings.is_valid() ? settings.attr("for_linked_file")() : settings);

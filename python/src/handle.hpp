@@ -53,6 +53,9 @@ nb::object to_python(Object object, const Opened& origin);
 /// Makes `instance`, which is of a subclass of `Handle` and may be uninitialized, stand for `opened`.
 void initialize(nb::handle instance, std::shared_ptr<Opened> opened);
 
+/// If the object's file is writable, has it closed at exit should Python leave it open.
+void close_at_exit(const Object& object);
+
 /// The root group of the object's file.
 Object root_of(const Object& object);
 

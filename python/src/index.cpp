@@ -141,6 +141,11 @@ Index::Index(nb::handle key, const Shape& extent) {
 }
 
 Index::Index(Selection region, const Shape& extent) : selection_(std::move(region)) {
+  if (selection_.is_only_slices()) {
+    Slices slices = bound_slices(selection_, extent);
+    for (Slice& slice : slices) slice.keeps_axis = true;
+    selection_ = Selection(slices);
+  }
   Shape shape = selection_.shape_in(extent);
   if (shape.elements() == 0) {
     shape = Shape::filled(std::max<std::size_t>(extent.rank(), 1), 0);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <cmath>
 #include <optional>
 
 #include "base/interruption.hpp"
@@ -94,7 +95,9 @@ Shape shape_from(nb::handle extents) {
       shape.push_back(unlimited);
       continue;
     }
-    const nb::object number = checked(PyNumber_Index(extent.ptr()));
+    // h5py takes the likes of `n / 2`.
+    const bool is_whole_float = PyFloat_Check(extent.ptr()) && std::fmod(PyFloat_AS_DOUBLE(extent.ptr()), 1) == 0;
+    const nb::object number = checked(is_whole_float ? PyNumber_Long(extent.ptr()) : PyNumber_Index(extent.ptr()));
     std::uint64_t value = 0;
     if (!nb::try_cast(number, value)) raise(PyExc_ValueError, "{} cannot be an extent", nb::repr(number).c_str());
     shape.push_back(value);

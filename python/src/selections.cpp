@@ -86,9 +86,12 @@ void bind_selections(nb::module_& module) {
       .def_prop_ro("shape", [](const Space& self) { return shape_to_python(self.extent); })
       .def_prop_ro("array_shape",
                    [](const Space& self) { return shape_to_python(self.selection.shape_in(self.extent)); })
-      .def_prop_ro("is_endless", [](const Space& self) { return std::ranges::count(self.selection.slices(), Slice::end, &Slice::stop) > 0; })
+      .def_prop_ro(
+          "is_endless",
+          [](const Space& self) { return std::ranges::count(self.selection.slices(), Slice::end, &Slice::stop) > 0; })
       .def("get_select_npoints", [](const Space& self) { return self.selection.shape_in(self.extent).elements(); })
-      .def("get_select_bounds", bounds_of);
+      .def("get_select_bounds", bounds_of)
+      .def("__deepcopy__", [](nb::object self, nb::handle /*memo*/) { return self; });
   module.def("select", select, nb::arg(), nb::arg().none(), nb::arg());
   module.def("region_shape", [](const Reference& reference, nb::handle extents) {
     return shape_to_python(Index(region_of(reference), shape_from(extents)).shape());

@@ -19,7 +19,8 @@ constexpr std::uint64_t largest_tile = 8 * mib;
 /// The value as an array that the engine can convert to `dtype`. Numbers for numbers run no Python code.
 nb::object array_to_write(nb::handle value, nb::handle dtype) {
   const PyArray_Descr* wanted = as_descr(dtype);
-  if (nb::object numbers = as_numbers(value); numbers.is_valid() && PyDataType_ISNUMBER(wanted)) {
+  if (nb::object numbers = as_numbers(value);
+      numbers.is_valid() && PyDataType_ISNUMBER(wanted) && PyDataType_METADATA(wanted) == nullptr) {
     if (!PyDataType_ISBOOL(wanted) || PyArray_ISBOOL(as_array(numbers))) return numbers;
   }
   return array_for.get()(value, dtype);

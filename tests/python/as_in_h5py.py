@@ -2,7 +2,6 @@
 
 import h5py
 import numpy as np
-
 import pentad
 
 H5PY_ERRORS = (KeyError, OSError, RuntimeError, TypeError, ValueError)
@@ -69,7 +68,7 @@ class Comparison:
             self.assert_same(self.ours[got][got], target[expected])
 
     def differences(self):
-        """Yields a place and a message for each thing that h5py can read, and Pentad reads differently or not at all."""
+        """Yields a place and a message for each thing that h5py reads, and Pentad reads differently or not at all."""
         paths = []
         self.theirs.visit_links(paths.append)
         ours = []

@@ -2,9 +2,8 @@ import subprocess
 import sys
 import textwrap
 
-import pytest
-
 import pentad
+import pytest
 
 pytest.register_assert_rewrite("as_in_h5py")
 

@@ -4,12 +4,11 @@ import io
 
 import h5py
 import numpy as np
+import pentad
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
-
-import pentad
 
 DTYPES = ["i1", ">i4", "u8", "f4", "c16", "?", "S3", [("a", "i2"), ("b", "f8", (2,))], pentad.string_dtype()]
 seeded = settings(max_examples=300, deadline=None, derandomize=True, database=None)

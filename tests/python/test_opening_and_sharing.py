@@ -9,10 +9,9 @@ import dask.array
 import fsspec
 import h5py
 import numpy as np
+import pentad
 import pytest
 from dask.base import tokenize
-
-import pentad
 
 DATA = np.arange(50_000).reshape(100, 500)
 

@@ -7,9 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import h5py
 import numpy as np
-import pytest
-
 import pentad
+import pytest
 
 
 def test_other_threads_run_during_a_read(path, run_python):

@@ -3,10 +3,9 @@
 import h5py
 import hdf5plugin
 import numpy as np
+import pentad
 import pytest
 from as_in_h5py import Comparison, differences_in
-
-import pentad
 
 
 def ragged(dtype, *rows):
