@@ -79,15 +79,17 @@ class Dataset(HLObject):
         return self._fill_value()
 
     def _stages(self) -> list[filters.Stage]:
-        return [filters.Stage(*stage) for stage in self._filters()]
+        return [filters.Stage(*stage) for stage in self._pipeline()]
 
-    def _filter_settings(self) -> dict[str, Any]:
+    @property
+    def _filters(self) -> dict[str, Any]:
+        """Private in h5py too, but programs have come to use it."""
         return filters.settings_by_name(self._stages())
 
     @property
     def compression(self) -> str | None:
         """`gzip`, `lzf` or `szip`, or `unknown` for a filter that only `filter_names` can name."""
-        used = self._filter_settings()
+        used = self._filters
         for name in ("gzip", "lzf", "szip"):
             if name in used:
                 return name
@@ -95,7 +97,7 @@ class Dataset(HLObject):
 
     @property
     def compression_opts(self) -> Any:
-        return self._filter_settings().get(self.compression or "")
+        return self._filters.get(self.compression or "")
 
     @property
     def shuffle(self) -> bool:
@@ -107,7 +109,7 @@ class Dataset(HLObject):
 
     @property
     def scaleoffset(self) -> int | None:
-        parameters = self._filter_settings().get("scaleoffset")
+        parameters = self._filters.get("scaleoffset")
         return None if parameters is None else int(parameters[1])
 
     @property

@@ -70,6 +70,9 @@ class Group(HLObject, NameMapping):
         start = self
         if elink_mode is not None or elink_locking is not None or elink_swmr is not None:
             start = self.file._opened_as(elink_mode, elink_locking, elink_swmr)[self.ref]
+        # Asking is far cheaper than an exception.
+        if not isinstance(name, Reference) and name not in start and start:
+            return default
         try:
             found = start._link_at(name) if getlink else start[name]
         except KeyError:

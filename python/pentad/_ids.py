@@ -1,5 +1,6 @@
 """The parts of h5py's low-level identifiers that programs reach for from the high level."""
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -74,18 +75,19 @@ class DatasetID(TypeID):
         return self._handle._offset()
 
     def get_num_chunks(self) -> int:
-        return len(self._handle._stored_chunks())
+        return self._handle._stored_chunk_count()
 
     def get_chunk_info(self, index: int) -> StoreInfo:
-        """To go through many chunks, use `chunk_iter`."""
-        return StoreInfo(*self._handle._stored_chunks()[index])
+        if not (found := self._handle._stored_chunks(index, 1)):
+            raise IndexError(f"there is no chunk {index} among {self.get_num_chunks()}")
+        return StoreInfo(*found[0])
 
     def get_chunk_info_by_coord(self, chunk_offset: Sequence[int]) -> StoreInfo:
         return StoreInfo(*(self._handle._stored_chunk(chunk_offset) or (None, 0, None, 0)))
 
     def chunk_iter(self, func: Callable[[StoreInfo], Result | None]) -> Result | None:
         """Calls `func` with each chunk that has been written, until it returns something."""
-        results = (func(StoreInfo(*chunk)) for chunk in self._handle._stored_chunks())
+        results = (func(StoreInfo(*chunk)) for chunk in self._handle._stored_chunks(0, sys.maxsize))
         return next((result for result in results if result is not None), None)
 
     def read_direct_chunk(self, offsets: Sequence[int], out: Any = None) -> tuple[int, bytes | memoryview]:

@@ -1,6 +1,6 @@
 """Turns what a program hands over into arrays. NumPy would wrap numbers, drop fractions and cut strings on the way."""
 
-from collections.abc import Iterator
+import contextlib
 from typing import Any
 
 import numpy as np
@@ -51,18 +51,22 @@ def new_array(value: object, dtype: DType | None) -> Array:
     """The data of a new dataset or attribute. Without a dtype, strings and references get the special ones."""
     if dtype is not None:
         return array_for(value, dtype)
-    guess = _DTYPES_OF_CLASSES.get(next(_classes_in(value), object))
-    return exact_array(value, guess) if guess is not None and len(set(_classes_in(value))) == 1 else np.asarray(value)
+    classes = _classes_in(value)
+    guess = _DTYPES_OF_CLASSES.get(classes.pop()) if len(classes) == 1 else None
+    return np.asarray(value) if guess is None else exact_array(value, guess)
 
 
-def _classes_in(value: object) -> Iterator[type]:
-    if isinstance(value, list | tuple):
-        for item in value:
-            yield from _classes_in(item)
-    elif isinstance(value, np.ndarray) and value.dtype.kind == "O" and value.dtype.metadata is None:
-        yield from map(type, value.flat)
-    else:
-        yield type(value)
+def _classes_in(value: object) -> set[type]:
+    """The classes of the innermost items."""
+    if isinstance(value, np.ndarray) and value.dtype.kind == "O" and value.dtype.metadata is None:
+        return set(map(type, value.flat))
+    if not isinstance(value, list | tuple):
+        return {type(value)}
+    # The first item spares a long list of numbers the search.
+    if value and _DTYPES_OF_CLASSES.keys().isdisjoint(first := _classes_in(value[0])):
+        return first
+    classes = set(map(type, value))
+    return classes if classes <= _DTYPES_OF_CLASSES.keys() else set().union(*map(_classes_in, value))
 
 
 def array_for(value: Any, dtype: DType) -> Array:
@@ -139,13 +143,14 @@ def _numbers(value: Any, dtype: DType) -> Array:
         raise TypeError(f"{dtype} cannot hold complex numbers")
     if given.dtype.kind in "SUTV" and isinstance(value, np.ndarray):
         raise TypeError(f"cannot convert {given.dtype} to {dtype}")
-    # From the value itself, since a list of large integers among floats has been rounded in `given`.
+    # Large integers in a list of floats have been rounded in `given`.
+    is_faithful = given.dtype.kind in ("biu" if dtype.kind in "iu" else "biufc")
     try:
         with np.errstate(invalid="ignore", over="ignore"):
-            result = np.asarray(value, dtype, order="C")
+            result = np.asarray(given if is_faithful else value, dtype, order="C")
     except OverflowError as error:
         raise MisfitError(str(error)) from None
-    if given.dtype.kind in "biufc":
+    if given.dtype.kind in "biufc" and given.dtype != dtype:
         lost = result != given if dtype.kind in "biu" else np.isinf(result) & np.isfinite(given)
         if lost.any():
             raise MisfitError(f"{dtype} cannot hold the value {given[lost].flat[0]}")
@@ -153,17 +158,25 @@ def _numbers(value: Any, dtype: DType) -> Array:
 
 
 def _fixed_strings(value: Any, dtype: DType) -> Array:
-    info = check_string_dtype(dtype)
-    assert info is not None
-    given = np.asarray(value, object)
-    encoded = [item.encode(info.encoding) if isinstance(item, str) else item for item in given.flat]
-    whole = np.array(encoded, "S").reshape(given.shape)
-    if whole.size and (longest := np.strings.str_len(whole).max()) > dtype.itemsize:
+    try:
+        whole = np.array(value, "S", order="C")
+    except UnicodeEncodeError:
+        if check_string_dtype(dtype) != ("utf-8", dtype.itemsize):
+            raise
+        given = np.asarray(value, object)
+        encoded = [item.encode() if isinstance(item, str) else item for item in given.flat]
+        whole = np.array(encoded, "S").reshape(given.shape)
+    if whole.itemsize > dtype.itemsize and whole.size and (longest := np.strings.str_len(whole).max()) > dtype.itemsize:
         raise MisfitError(f"{dtype} has room for {dtype.itemsize} bytes of text, not {longest}")
     return whole.astype(dtype).view(dtype)
 
 
 def _records(value: Any, dtype: DType) -> Array:
+    if isinstance(value, tuple | list) and not dtype.hasobject:
+        # Usually NumPy's own result turns back into what was given.
+        with contextlib.suppress(ValueError, OverflowError), np.errstate(all="ignore"):
+            if (result := np.array(value, dtype)).tolist() == value:
+                return result
     loose = np.asarray(value, _loosened(dtype))
     result = np.zeros(loose.shape, dtype)
     for name in dtype.names or ():

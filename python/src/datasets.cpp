@@ -87,10 +87,11 @@ nb::object chunk_to_python(const ChunkInfo& chunk) {
   return nb::make_tuple(shape_to_python(chunk.origin), chunk.filter_mask, chunk.offset, chunk.size);
 }
 
-nb::list stored_chunks(const Handle& self) {
+nb::list stored_chunks(const Handle& self, std::size_t first, std::size_t most) {
+  const auto all = self.opened()->chunks();
   nb::list chunks;
-  for (const ChunkInfo& chunk : with_dataset(self, [](const Dataset& dataset) { return dataset.stored_chunks(); })) {
-    chunks.append(chunk_to_python(chunk));
+  for (std::size_t index = first; index < all->size() && index - first < most; ++index) {
+    chunks.append(chunk_to_python((*all)[index]));
   }
   return chunks;
 }
@@ -159,7 +160,7 @@ void bind_datasets(HandleClass& handle) {
       .def("_is_virtual",
            [](const Handle& self) { return self.opened()->dataset().layout() == Layout::virtual_sources; })
       .def("_chunks", [](const Handle& self) { return shape_to_python(self.opened()->dataset().chunks()); })
-      .def("_filters", filters)
+      .def("_pipeline", filters)
       .def("_external_segments", external_segments)
       .def("_virtual_sources", virtual_sources)
       .def("_region_reference", region_reference)
@@ -168,6 +169,7 @@ void bind_datasets(HandleClass& handle) {
              return with_dataset(self, [](const Dataset& dataset) { return dataset.stored_size(); });
            })
       .def("_offset", offset)
+      .def("_stored_chunk_count", [](const Handle& self) { return self.opened()->chunks()->size(); })
       .def("_stored_chunks", stored_chunks)
       .def("_stored_chunk", stored_chunk)
       .def("_read_raw_chunk", read_raw_chunk)

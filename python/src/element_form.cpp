@@ -190,6 +190,7 @@ nb::object ElementForm::box_object(const std::byte* staged, const Decoding& deco
 
 const std::byte* ElementForm::unbox(nb::handle array, Arena& arena) const {
   const std::size_t count = count_in(array);
+  if (kind_ == Kind::parts && PyArray_TYPE(as_array(array)) == NPY_VSTRING) return parts_[0].form.unbox(array, arena);
   const MutableBytes staged = construct_native(type_, count, arena);
   if (kind_ == Kind::plain) {
     copy_bytes({data_of(array), staged.size()}, staged.data());

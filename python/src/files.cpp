@@ -104,7 +104,7 @@ void attach(nb::handle self, FunctionRef<std::shared_ptr<FileAccess>()> open, nb
     });
   });
   close_at_exit(root);
-  initialize(self, std::make_shared<Opened>(std::move(root), std::move(settings)));
+  initialize(self, std::make_shared<Opened>(std::move(root), std::make_shared<OpenContext>(std::move(settings))));
 }
 
 void open_path(nb::handle self, nb::handle name, nb::handle mode, nb::object settings) {
@@ -201,11 +201,11 @@ void bind_files(HandleClass& handle) {
            [](nb::handle self, const Handle& member) {
              if (!nb::isinstance<Handle>(self)) raise(PyExc_TypeError, "{} is not a File", class_name(self));
              const auto opened = member.opened();
-             initialize(self, std::make_shared<Opened>(root_of(opened->object()), opened->settings()));
+             initialize(self, std::make_shared<Opened>(root_of(opened->object()), opened->context()));
            })
       .def("_settings",
            [](const Handle& self) {
-             const nb::object settings = self.opened()->settings();
+             const nb::object settings = self.opened()->context()->settings();
              return settings.is_valid() ? settings : nb::none();
            })
       .def("_describe_file", describe)

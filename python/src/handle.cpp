@@ -53,7 +53,7 @@ bool is_open(const Handle& self) {
 nb::object name_of(const Handle& self) {
   if (!is_open(self)) return nb::none();
   const auto opened = self.opened();
-  const std::string path = unlocked([&] { return current_path(opened->object()); });
+  const std::string path = unlocked([&] { return opened->context()->path_of(opened->object()); });
   return path.empty() ? nb::none() : name_to_python(path);
 }
 
@@ -61,12 +61,27 @@ void refresh(nb::handle self) {
   const auto opened = nb::cast<const Handle&>(self).opened();
   Object fresh = opened->object();
   unlocked([&] { fresh.refresh(); });
-  initialize(self, std::make_shared<Opened>(std::move(fresh), opened->settings()));
+  initialize(self, std::make_shared<Opened>(std::move(fresh), opened->context()));
 }
 
 }  // namespace
 
-Opened::Opened(Object object, nb::object settings) : settings_(std::move(settings)) {
+std::string OpenContext::path_of(const Object& object) {
+  if (!object.path().empty() || object.link_count() == 0) return current_path(object);
+  const std::lock_guard lock(mutex_);
+  if (!paths_.contains(object.address())) {
+    const Object root = root_of(object);
+    paths_ = {{root.address(), "/"}};
+    walk_links(root, Order::name, false, [&](const std::string& path, const Link& link, bool is_first) {
+      if (is_first) paths_.emplace(link.address, '/' + path);
+      return true;
+    });
+  }
+  // The links may have changed since.
+  return current_path(Handles::make(Location(Handles::location(object)), paths_[object.address()]));
+}
+
+Opened::Opened(Object object, std::shared_ptr<OpenContext> context) : context_(std::move(context)) {
   Location location = Handles::location(object);
   switch (object.kind()) {
     case ObjectKind::group: object_ = Handles::make_group(std::move(location), object.path()); break;
@@ -115,15 +130,22 @@ const ElementForm& Opened::form() {
   return *form_;
 }
 
+std::shared_ptr<const std::vector<ChunkInfo>> Opened::chunks() {
+  if (chunks_) return chunks_;
+  auto listed = std::make_shared<const std::vector<ChunkInfo>>(unlocked([&] { return dataset().stored_chunks(); }));
+  if (!Handles::access(object()).file().is_writable()) chunks_ = listed;
+  return listed;
+}
+
 nb::object to_python(Object object, const Opened& origin) {
-  const bool is_elsewhere = &Handles::access(object) != &Handles::access(origin.object());
-  if (is_elsewhere) {
+  std::shared_ptr<OpenContext> context = origin.context();
+  const nb::object& settings = origin.context()->settings();
+  if (&Handles::access(object) != &Handles::access(origin.object())) {
     unlocked([&] { object = independent(object); });
     close_at_exit(object);
+    context = std::make_shared<OpenContext>(settings.is_valid() ? settings.attr("for_linked_file")() : settings);
   }
-  const nb::object& settings = origin.settings();
-  const auto opened = std::make_shared<Opened>(
-      std::move(object), is_elsewhere && settings.is_valid() ? settings.attr("for_linked_file")() : settings);
+  const auto opened = std::make_shared<Opened>(std::move(object), std::move(context));
   const ObjectKind kind = opened->object().kind();
   if (settings.is_valid() && kind == ObjectKind::dataset) apply_cache(opened->dataset(), settings.attr("cache_size"));
   if (kind == ObjectKind::dataset) look_for_plugins(Handles::dataset(opened->dataset()).filters());

@@ -1,19 +1,40 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
+#include <string>
+#include <unordered_map>
 #include <variant>
+#include <vector>
 
 #include "element_form.hpp"
 #include "pentad/group.hpp"
 
 namespace pentad::python {
 
+/// What the handles that came from one open of a file share. It is made and destroyed under Python's lock.
+class OpenContext {
+ public:
+  /// `settings` is a `pentad._settings.Settings`, or invalid if the file was opened with none.
+  explicit OpenContext(nb::object settings) noexcept : settings_(std::move(settings)) {}
+
+  const nb::object& settings() const noexcept { return settings_; }
+
+  /// As `current_path`, but one walk of the file serves all objects that were not opened by path. Thread-safe, and
+  /// called without Python's lock.
+  std::string path_of(const Object& object);
+
+ private:
+  nb::object settings_;
+  std::mutex mutex_;
+  std::unordered_map<std::uint64_t, std::string> paths_;
+};
+
 /// An object of an open file, and what Python keeps with it. It is made and destroyed under Python's lock.
 class Opened {
  public:
-  /// `settings` is the file's `pentad._settings.Settings`, or invalid if it was opened with none.
-  Opened(Object object, nb::object settings);
+  Opened(Object object, std::shared_ptr<OpenContext> context);
   Opened(const Opened&) = delete;
   Opened& operator=(const Opened&) = delete;
   ~Opened();
@@ -23,16 +44,19 @@ class Opened {
   const Group& group() const;
   const Dataset& dataset() const;
 
-  const nb::object& settings() const noexcept { return settings_; }
+  const std::shared_ptr<OpenContext>& context() const noexcept { return context_; }
   /// A dataset's shape, or nothing if it is null.
   std::optional<Shape> shape() const;
   /// How the elements of a dataset or a named datatype are read.
   const ElementForm& form();
+  /// The chunks that have been written. Programs ask for them one by one, so those of a read-only file are kept.
+  std::shared_ptr<const std::vector<ChunkInfo>> chunks();
 
  private:
   std::optional<std::variant<Object, Group, Dataset>> object_;
-  nb::object settings_;
+  std::shared_ptr<OpenContext> context_;
   std::optional<ElementForm> form_;
+  std::shared_ptr<const std::vector<ChunkInfo>> chunks_;
 };
 
 /// The native part of `File`, `Group`, `Dataset`, `Datatype` and `AttributeManager`, which are Python subclasses.

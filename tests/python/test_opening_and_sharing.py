@@ -202,3 +202,18 @@ def test_the_tree_of_a_huge_group_stays_small(file):
         file.create_group(str(number))
     tree = file._repr_html_()
     assert "2900 more members" in tree and len(tree) < 20_000
+
+
+def test_a_nul_in_a_name_is_refused_with_the_cause(file):
+    with pytest.raises(ValueError, match=r"a\\0b: .*NUL"):
+        file["a\0b"] = 1
+
+
+def test_stored_chunks_are_where_h5py_finds_them(sample):
+    with pentad.File(sample) as ours, h5py.File(sample) as theirs:
+        got, expected = ours["g/x"].id, theirs["g/x"].id
+        chunks = []
+        got.chunk_iter(chunks.append)
+        assert chunks == [expected.get_chunk_info(index) for index in range(expected.get_num_chunks())]
+        assert chunks == [got.get_chunk_info(index) for index in range(got.get_num_chunks())]
+        assert got.read_direct_chunk((10, 100)) == expected.read_direct_chunk((10, 100))
