@@ -57,7 +57,7 @@ class Object {
   bool tracks_attribute_order() const;
 
   /// An element that points to this object. It does not keep the object from being deleted.
-  Reference reference() const noexcept { return {.address = address()}; }
+  Reference reference() const noexcept;
   /// The object that a reference read from this file points to.
   Object follow(const Reference& reference) const;
 
@@ -90,7 +90,9 @@ class Attribute final : public Readable {
   /// The named datatype that it uses, if any.
   std::optional<Object> named_type() const;
   /// An element that points to this attribute, to be stored as `Datatype::reference()`.
-  Reference reference() const { return {.address = owner_.address(), .attribute = name()}; }
+  Reference reference() const {
+    return {.address = owner_.address(), .attribute = name(), .origin = owner_.reference().origin};
+  }
 
   using Readable::read_into;
   void read_into(const Target& memory, const Selection& selection = {}) const override;

@@ -27,7 +27,7 @@ std::optional<std::string> scale_name(const Dataset& scale);
 /// Adds a scale of the same file to an axis, unless it is there already, and marks it as a scale. Their lengths are not
 /// compared.
 void attach_scale(const Dataset& dataset, std::size_t axis, const Dataset& scale);
-/// The same for many axes. Each call rewrites the scale's list of users, so for thousands this is much faster.
+/// The same for many axes.
 void attach_scale(std::span<const DatasetAxis> axes, const Dataset& scale);
 /// Throws `Errc::not_found` if the scale is not attached there. Detach a scale before removing it.
 void detach_scale(const Dataset& dataset, std::size_t axis, const Dataset& scale);

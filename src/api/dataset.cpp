@@ -85,7 +85,9 @@ std::vector<VirtualSource> Dataset::virtual_sources() const {
 Reference Dataset::reference(const Selection& selection) const {
   const Shape extent = shape();
   return Handles::call(*this, [&]() -> Reference {
-    return {.address = address(), .region = std::make_shared<const Selection>(without_extent(selection, extent))};
+    return {.address = address(),
+            .region = std::make_shared<const Selection>(without_extent(selection, extent)),
+            .origin = Object::reference().origin};
   });
 }
 

@@ -135,8 +135,9 @@ void Group::link_external(std::string_view path, std::string_view file, std::str
 
 void Group::move(std::string_view from, std::string_view to) const {
   Handles::call(*this, from, [&] {
-    with_context([&] { return fmt::format("moving it to {}", to); },
-                 [&] { move_link(Handles::location(*this), from, to); });
+    with_context(
+        [&] { return fmt::format("moving it to {}", to); },
+        [&] { move_link(Handles::location(*this), from, Handles::location(*this), to, join_paths(path(), to)); });
   });
 }
 

@@ -5,12 +5,21 @@
 namespace pentad {
 namespace {
 
+void offer_collection(StoredObject& object, std::string_view attribute) {
+  object.file().global_heap.offer([&] {
+    const auto old = object.find_attribute(attribute);
+    const bool has_one = old && old->element.type.as<SequenceType>() != nullptr && !old->data.empty();
+    return has_one ? Buffer::copy_of(Bytes(old->data).last(old->element.type.size())) : Buffer();
+  });
+}
+
 void store_attribute(const Object& owner, std::string_view name, const Source& source, const ElementType& element) {
   StoredObject& object = Handles::object(owner);
   with_context([&] { return fmt::format("attribute {}", name); },
                [&] {
                  const Shape shape = shape_as(source, element.type);
                  if (shape.rank() > max_rank) fail(Errc::out_of_range, "it can have {} axes at most", max_rank);
+                 if (element.type.as<SequenceType>() != nullptr) offer_collection(object, name);
                  object.set_attribute(name, element, {shape, shape}, to_stored(object.file(), element.type, source));
                });
 }
@@ -110,9 +119,14 @@ bool Object::operator==(const Object& other) const noexcept {
   return &location_.object->file() == &other.location_.object->file() && address() == other.address();
 }
 
+Reference Object::reference() const noexcept {
+  return {.address = address(), .origin = location_.object->file().identity};
+}
+
 Object Object::follow(const Reference& reference) const {
   return Handles::call(*this, [&] {
     if (!reference) fail(Errc::invalid_argument, "the reference is null");
+    location_.object->file().require_own(reference);
     const std::shared_ptr<FileAccess> access =
         reference.file.empty() ? location_.access
                                : location_.access->open_other(reference.file, "HDF5_EXT_PREFIX", true);

@@ -107,6 +107,27 @@ void require_attachable(const DatasetAxis& user, const Dataset& scale) {
   read_scales(user.dataset, user.axis);
 }
 
+/// The usual case, of a new user for a scale that has some, without reading and rewriting their list.
+bool try_attach_to_list(const DatasetAxis& user, const Dataset& scale) {
+  const std::unique_lock lock = begin_edit(scale);
+  require_attachable(user, scale);
+  mark_as_scale(scale);
+  ScalesByAxis scales = read_scales(user.dataset, user.axis);
+  if (lists(scales[user.axis], scale)) return false;
+  scales[user.axis].push_back(scale.reference());
+  write_scales(user.dataset, scales);
+
+  const ScaleUser entry{user.dataset.reference(), static_cast<std::uint32_t>(user.axis)};
+  StoredObject& object = Handles::object(scale);
+  bool is_listed = false;
+  Handles::change(scale, [&] {
+    is_listed = object.add_to_list(scale_attribute::users, [&](const Datatype& stored) {
+      return to_stored(object.file(), stored, {type_of<ScaleUser>(), &entry});
+    });
+  });
+  return is_listed;
+}
+
 }  // namespace
 
 ScalesByAxis read_scales(const Dataset& dataset) {
@@ -143,7 +164,7 @@ std::optional<std::string> scale_name(const Dataset& scale) { return read_text(s
 
 void attach_scale(const Dataset& dataset, std::size_t axis, const Dataset& scale) {
   const DatasetAxis user{dataset, axis};
-  attach_scale({&user, 1}, scale);
+  if (!try_attach_to_list(user, scale)) attach_scale({&user, 1}, scale);
 }
 
 void attach_scale(std::span<const DatasetAxis> axes, const Dataset& scale) {

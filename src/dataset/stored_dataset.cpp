@@ -126,9 +126,25 @@ void StoredDataset::write_checked(const Selection& selection, const PlainInput& 
   });
 }
 
+void StoredDataset::offer_collection(const Selection& selection) {
+  if (element().type.as<SequenceType>() == nullptr || space_.shape.elements() == 0) return;
+  file().global_heap.offer([&] {
+    const std::span<const Slice> slices = selection.is_only_slices() ? selection.slices() : std::span<const Slice>();
+    SmallVector<Slice, 4> nearest;
+    for (std::size_t axis = 0; axis < space_.shape.rank(); ++axis) {
+      const std::uint64_t at = std::min(axis < slices.size() ? slices[axis].start : unlimited, space_.shape[axis] - 1);
+      nearest.push_back({at, at + 1});
+    }
+    Buffer stored(element().type.size());
+    read_chunks(array_, Selection(nearest), {Conversion::copying(stored.size()), stored.data()});
+    return stored;
+  });
+}
+
 void StoredDataset::write(const Source& source, const Selection& selection) {
   const std::unique_lock lock = begin_write();
   require_store_for(space_.shape);
+  offer_collection(selection);
   write_from_source({file(), element().type, space_.shape, selection}, source,
                     [&](const PlainInput& in) { write_checked(selection, in); });
 }
@@ -171,6 +187,7 @@ void StoredDataset::append(const Source& source, std::size_t axis) {
   slices.resize(axis);
   slices.push_back({space_.shape[axis], grown[axis]});
   const Selection selection(slices);
+  offer_collection(selection);
   const auto grow = [&] {
     if (indexed_ != nullptr) indexed_->prepare_change();
     has_new_shape_ |= std::exchange(space_.shape[axis], grown[axis]) != grown[axis];

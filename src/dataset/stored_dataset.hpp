@@ -85,6 +85,8 @@ class StoredDataset final : public StoredObject, private DirtyChunkOwner {
   /// Throws, before anything has changed, if the store cannot take the elements of `shape`.
   void require_store_for(const Shape& shape);
   void empty_cache();
+  /// Offers the heap the collection of the element where a write will begin, or of the nearest.
+  void offer_collection(const Selection& selection);
   void write_checked(const Selection& selection, const PlainInput& in);
   /// Runs part of a change that cannot be undone. If it throws, the elements can no longer be trusted.
   void or_break(FunctionRef<void()> change);

@@ -128,7 +128,7 @@ class Copier {
       destination_.file().replace_root(copy_header(header));
       copy = destination_.file().root();
     } else {
-      header.slot = file_.transaction.space().allocate_slot();
+      header.slot = file_.transaction.space().allocate_slot(slot_size_for(header));
       try {
         copy = destination_.file().create(copy_header(header));
       } catch (const Error&) {
@@ -197,17 +197,24 @@ class Copier {
   }
 
   void fill(const Location& original, std::string_view path, const Attributes& attributes, StoredObject& copy) {
-    const auto retarget = [&](Address target) { return retarget_reference(original, target); };
+    bool nulls_broken = false;
+    const auto retarget = [&](Address target) { return retarget_reference(original, target, nulls_broken); };
     ElementCopier elements(original.object->file(), destination_, retarget);
+    const auto add = attributes->empty() || original.object->has_dense_attributes()
+                         ? &StoredObject::set_attribute
+                         : &StoredObject::add_compact_attribute;
     for (const auto& attribute : *attributes) {
+      // A dimension scale goes on listing the users that were deleted, and nothing is lost with those entries.
+      nulls_broken = options_.null_broken_references || attribute->name == "REFERENCE_LIST";
       with_context([&] { return "attribute " + attribute->name; },
                    [&] {
                      const ElementType element = element_for(original, attribute->element);
                      const Bytes data = elements.copy(attribute->element.type, element.type, attribute->data);
                      const std::shared_lock gate = destination_.begin_change();
-                     copy.set_attribute(attribute->name, element, attribute->space, data);
+                     (copy.*add)(attribute->name, element, attribute->space, data);
                    });
     }
+    nulls_broken = options_.null_broken_references;
     if (StoredDataset* dataset = as_dataset(*original.object))
       fill_dataset(*dataset, path, elements, *as_dataset(copy));
     ++progress_.objects;
@@ -229,7 +236,7 @@ class Copier {
     progress_.bytes += size;
   }
 
-  Address retarget_reference(const Location& holder, Address target) {
+  Address retarget_reference(const Location& holder, Address target, bool nulls_broken) {
     const FileState& origin = holder.object->file();
     if (const std::optional<Address> copy = ledger_.find(origin, target)) return *copy;
     if (options_.outside_references != OutsideReferences::copy_targets) {
@@ -241,7 +248,7 @@ class Copier {
       original.object = holder.access->file().open_referenced(target);
     } catch (Error& error) {
       if (error.code() != Errc::corrupt && error.code() != Errc::not_found) throw;
-      if (options_.null_broken_references) return 0;
+      if (nulls_broken) return 0;
       error.add_context(fmt::format("the reference to {:#x} is broken", target));
       throw;
     }

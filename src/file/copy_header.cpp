@@ -179,6 +179,18 @@ bool holds_its_elements(const StoredDataset& dataset) {
   return dataset.virtual_store() == nullptr && dataset.external_store() == nullptr;
 }
 
+std::uint64_t slot_size_for(const HeaderCopy& copy) {
+  // The prefix, a link count, and the message that a first attribute brings.
+  constexpr std::uint64_t overhead = format::largest_header_prefix + 24;
+  const ObjectHeader original = copy.source.header_snapshot();
+  const bool is_chunked =
+      copy.source.kind() == ObjectKind::dataset && static_cast<StoredDataset&>(copy.source).layout() == Layout::chunked;
+  if (is_chunked || copy.chunking || original.find(MessageType::symbol_table)) return Allocator::slot_size;
+  std::uint64_t size = overhead;
+  for (std::size_t position = 0; position < original.size(); ++position) size += 4 + original[position].body.size();
+  return std::min(size, Allocator::slot_size);
+}
+
 ObjectHeader copy_header(const HeaderCopy& copy) { return HeaderCopier(copy).run(); }
 
 void set_fill_value(StoredDataset& copy, Bytes value) {

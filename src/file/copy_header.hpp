@@ -20,6 +20,9 @@ struct HeaderCopy {
   std::optional<Chunking> chunking;
 };
 
+/// About what the finished copy's header takes, if that is less than a usual slot.
+std::uint64_t slot_size_for(const HeaderCopy& copy);
+
 /// The header of an object's copy, which has no links, attributes or elements yet. A fill value that is not plain is
 /// left as zeros. The caller holds the gate.
 ObjectHeader copy_header(const HeaderCopy& copy);

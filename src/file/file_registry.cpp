@@ -3,6 +3,7 @@
 #include <tsl/robin_map.h>
 
 #include <array>
+#include <atomic>
 #include <bit>
 #include <utility>
 
@@ -127,11 +128,13 @@ void SharedFile::start(std::unique_ptr<Storage> storage, Mode mode, const FileOp
   if (is_new) {
     if (storage->size() > 0) storage->resize(0);
     file_ = std::make_unique<OpenFile>(OpenFile::New{}, std::move(storage), options);
-    return;
+  } else {
+    if (mode == Mode::create) fail(Errc::already_exists, "the file already exists");
+    if (options.mapped && key_) storage = MemoryStorage::mapping(std::move(storage));
+    file_ = std::make_unique<OpenFile>(OpenFile::Existing{mode != Mode::read}, std::move(storage), options);
   }
-  if (mode == Mode::create) fail(Errc::already_exists, "the file already exists");
-  if (options.mapped && key_) storage = MemoryStorage::mapping(std::move(storage));
-  file_ = std::make_unique<OpenFile>(OpenFile::Existing{mode != Mode::read}, std::move(storage), options);
+  static std::atomic<std::uint64_t> not_on_disk = 0;
+  file_->state().identity = key_ ? KeyHash()(*key_) : ++not_on_disk;
 }
 
 void SharedFile::require_joinable(Mode mode) {

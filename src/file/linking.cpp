@@ -108,6 +108,22 @@ bool leads_to(OpenFile& file, Address from, Address to) {
   return seen.contains(to);
 }
 
+/// Whether hard links lead along some of `path` from the root to `group`, and not through `avoided`.
+bool is_reached_without(OpenFile& file, std::string_view path, Address group, Address avoided) {
+  std::shared_ptr<StoredObject> at = file.root();
+  while (at->address() != group) {
+    const std::string_view name = take_name(path);
+    Address next = avoided;
+    if (name.empty() || at->kind() != ObjectKind::group) return false;
+    static_cast<StoredGroup&>(*at).find(name, [&](const LinkView& link) {
+      if (link.kind == Link::Kind::hard) next = link.address;
+    });
+    if (next == avoided) return false;
+    at = file.open(next);
+  }
+  return true;
+}
+
 }  // namespace
 
 Location create_object(const Location& start, std::string_view path, FunctionRef<ObjectHeader(FileState&)> make,
@@ -158,7 +174,8 @@ void link_path(const Location& start, std::string_view path, LinkView link) {
   site.add(link, nullptr);
 }
 
-void move_link(const Location& from_start, std::string_view from, const Location& to_start, std::string_view to) {
+void move_link(const Location& from_start, std::string_view from, const Location& to_start, std::string_view to,
+               std::string_view to_from_root) {
   const SplitPath old(from);
   const Location source = resolve(from_start, old.parent);
   require_kind(*source.object, ObjectKind::group);
@@ -174,8 +191,9 @@ void move_link(const Location& from_start, std::string_view from, const Location
   }
   site.require_free();
   const std::shared_ptr<StoredObject> target = link.kind == Link::Kind::hard ? file.open(link.address) : nullptr;
-  const bool is_root = site.base().object == file.root();
-  if (target && !is_root && leads_to(file, target->address(), site.base().object->address())) {
+  const Address parent = site.base().object->address();
+  if (target && !is_reached_without(file, to_from_root, parent, target->address()) &&
+      leads_to(file, target->address(), parent)) {
     fail(Errc::invalid_argument, "a group cannot move into itself");
   }
   source.object->begin_change();

@@ -23,10 +23,9 @@ void link_object(const Location& start, std::string_view path, const std::shared
 /// A soft or external link, whose name is taken from `path`.
 void link_path(const Location& start, std::string_view path, LinkView link);
 
-void move_link(const Location& from_start, std::string_view from, const Location& to_start, std::string_view to);
-inline void move_link(const Location& start, std::string_view from, std::string_view to) {
-  move_link(start, from, start, to);
-}
+/// `to_from_root` is a guess at the new path. If it is right, the moved group is not searched for its new parent.
+void move_link(const Location& from_start, std::string_view from, const Location& to_start, std::string_view to,
+               std::string_view to_from_root);
 void remove_link(const Location& start, std::string_view path);
 
 }  // namespace pentad

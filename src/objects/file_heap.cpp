@@ -36,14 +36,17 @@ void FileHeap::store_sequence(Bytes elements, std::size_t count, MutableBytes st
 }
 
 Reference FileHeap::load_reference(Bytes stored, ReferenceType::Form form) {
-  return format::decode_reference({stored, file_.transaction.widths(), "reference"}, form,
-                                  [&](format::GlobalHeapId id) { return object(id); });
+  Reference reference = format::decode_reference({stored, file_.transaction.widths(), "reference"}, form,
+                                                 [&](format::GlobalHeapId id) { return object(id); });
+  reference.origin = file_.identity;
+  return reference;
 }
 
 void FileHeap::store_reference(const Reference& reference, ReferenceType::Form form, MutableBytes stored) {
   if (reference.region && std::ranges::count(reference.region->slices(), Slice::end, &Slice::stop) > 0) {
     fail(Errc::invalid_argument, "a reference's slices need stops, which Dataset::reference(selection) fills in");
   }
+  file_.require_own(reference);
   store_loaded_reference(reference, form, stored);
 }
 

@@ -4,6 +4,12 @@
 
 namespace pentad {
 
+void FileState::require_own(const Reference& reference) const {
+  if (reference && reference.file.empty() && reference.origin != 0 && reference.origin != identity) {
+    fail(Errc::invalid_argument, "the reference is to an object of another file, which Reference::in_file can name");
+  }
+}
+
 void ChangedObjects::add(StoredObject& object) {
   const std::lock_guard lock(mutex_);
   if (object.has_changed()) return;

@@ -116,10 +116,11 @@ void NamedMessages::rebuild() {
   dense_ = std::move(fresh);
 }
 
-void NamedMessages::insert(std::string_view name, NamedMessage message) {
+void NamedMessages::insert(std::string_view name, NamedMessage message, bool stays_compact) {
   changed_ = true;
-  if (dense() != nullptr ? dense_->needs_rebuild()
-                         : size() >= most_compact_ || message.body.size() > format::largest_message) {
+  if (dense() != nullptr
+          ? dense_->needs_rebuild()
+          : (!stays_compact && size() >= most_compact_) || message.body.size() > format::largest_message) {
     rebuild();
   }
   if (dense_) return dense_->insert(name, message);

@@ -21,6 +21,7 @@ class NamedMessages {
 
   bool tracks_order() const noexcept { return info_.tracks_order; }
 
+  bool is_dense() { return dense() != nullptr; }
   std::uint64_t size();
   std::optional<NamedMessage> find(std::string_view name);
   /// In no particular order.
@@ -30,7 +31,8 @@ class NamedMessages {
   /// The order for the next new message. Throws if the format can count no further.
   std::uint64_t take_order();
   /// The name must not be there yet. Neither it nor the body may point into this storage.
-  void insert(std::string_view name, NamedMessage message);
+  /// With `stays_compact`, it is not their number that moves the messages out of the header.
+  void insert(std::string_view name, NamedMessage message, bool stays_compact = false);
   /// The name must be there.
   void remove(std::string_view name);
   /// The name must be there. Filling in the latest message takes no further space.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <limits>
+#include <string>
+#include <unordered_set>
 #include <utility>
 
 namespace pentad {
@@ -20,6 +22,21 @@ ObjectKind kind_of(const ObjectHeader& header) {
   if (header.find(MessageType::datatype) && !header.find(MessageType::dataspace)) return ObjectKind::datatype;
   fail(Errc::corrupt, "damaged object header at {:#x}: it describes no group, dataset or datatype", header.address());
 }
+
+/// An attribute that is ahead of its message.
+struct StoredObject::GrowingList {
+  format::Dataspace space() const {
+    const Shape shape{elements.size() / element.type.size()};
+    return {shape, shape};
+  }
+
+  std::string name;
+  ElementType element;
+  std::string elements;
+  std::unordered_set<std::string> distinct;
+};
+
+StoredObject::~StoredObject() = default;
 
 StoredObject::StoredObject(FileState& file, ObjectHeader&& header, ObjectKind kind)
     : file_(file),
@@ -57,10 +74,25 @@ NamedMessages& StoredObject::attribute_messages() {
   return *attributes_;
 }
 
+void StoredObject::store_growing_list() {
+  if (const std::unique_ptr<GrowingList> list = std::move(growing_)) {
+    store_attribute(list->name, list->element, list->space(), as_bytes(list->elements));
+  }
+}
+
+std::shared_ptr<const StoredAttribute> StoredObject::load_attribute(NamedMessage message) const {
+  auto attribute = std::make_shared<StoredAttribute>(file_, message);
+  if (growing_ && growing_->name == attribute->name) {
+    attribute->space = growing_->space();
+    attribute->data = Buffer::copy_of(as_bytes(growing_->elements));
+  }
+  return attribute;
+}
+
 std::shared_ptr<const StoredAttribute> StoredObject::find_attribute(std::string_view name) {
   const std::lock_guard lock(mutex_);
   const std::optional<NamedMessage> message = attribute_messages().find(name);
-  return message ? std::make_shared<const StoredAttribute>(file_, *message) : nullptr;
+  return message ? load_attribute(*message) : nullptr;
 }
 
 bool StoredObject::has_attribute(std::string_view name) {
@@ -71,7 +103,7 @@ bool StoredObject::has_attribute(std::string_view name) {
 AttributeListing StoredObject::list_attributes(bool by_creation, FunctionRef<bool(Bytes body)> wanted) {
   AttributeListing all;
   attribute_messages().for_each([&](NamedMessage message) {
-    if (wanted(message.body)) all.push_back(std::make_shared<const StoredAttribute>(file_, message));
+    if (wanted(message.body)) all.push_back(load_attribute(message));
   });
   if (by_creation) {
     std::ranges::stable_sort(all, {}, &StoredAttribute::order);
@@ -115,10 +147,51 @@ bool StoredObject::tracks_attribute_order() {
 
 void StoredObject::set_attribute(std::string_view name, const ElementType& element, const format::Dataspace& space,
                                  Bytes data) {
+  const std::lock_guard lock(mutex_);
+  note_change();
+  store_growing_list();
+  store_attribute(name, element, space, data);
+}
+
+bool StoredObject::has_dense_attributes() {
+  const std::lock_guard lock(mutex_);
+  return attribute_messages().is_dense();
+}
+
+void StoredObject::add_compact_attribute(std::string_view name, const ElementType& element,
+                                         const format::Dataspace& space, Bytes data) {
   Encoder body(file_.transaction.widths());
   encode_attribute(body, name, element, space, data);
   const std::lock_guard lock(mutex_);
   note_change();
+  NamedMessages& messages = attribute_messages();
+  const std::uint64_t order = messages.take_order();
+  file_.transaction.or_fail([&] { messages.insert(name, {body.view(), order}, true); });
+}
+
+bool StoredObject::add_to_list(std::string_view name, FunctionRef<Buffer(const Datatype&)> make) {
+  const std::lock_guard lock(mutex_);
+  note_change();
+  if (!growing_ || growing_->name != name) {
+    store_growing_list();
+    const std::optional<NamedMessage> message = attribute_messages().find(name);
+    if (!message) return false;
+    const StoredAttribute old(file_, *message);
+    if (old.space.shape.rank() != 1 || old.data.empty()) return false;
+    growing_ = std::make_unique<GrowingList>(GrowingList{old.name, old.element, std::string(as_text(old.data))});
+    for (std::size_t start = 0; start < old.data.size(); start += old.element.type.size()) {
+      growing_->distinct.insert(growing_->elements.substr(start, old.element.type.size()));
+    }
+  }
+  const Buffer element = make(growing_->element.type);
+  if (growing_->distinct.emplace(as_text(element)).second) growing_->elements += as_text(element);
+  return true;
+}
+
+void StoredObject::store_attribute(std::string_view name, const ElementType& element, const format::Dataspace& space,
+                                   Bytes data) {
+  Encoder body(file_.transaction.widths());
+  encode_attribute(body, name, element, space, data);
   NamedMessages& messages = attribute_messages();
   const std::optional<NamedMessage> old = messages.find(name);
   const std::uint64_t order = old ? old->order : messages.take_order();
@@ -135,6 +208,7 @@ NamedMessage StoredObject::require_attribute(std::string_view name) {
 void StoredObject::rename_attribute(std::string_view name, std::string_view new_name) {
   const std::lock_guard lock(mutex_);
   note_change();
+  store_growing_list();
   const StoredAttribute old(file_, require_attribute(name));
   if (name == new_name) return;
   if (attributes_->find(new_name)) fail(Errc::already_exists, "an attribute named {} already exists", new_name);
@@ -149,6 +223,7 @@ void StoredObject::rename_attribute(std::string_view name, std::string_view new_
 void StoredObject::remove_attribute(std::string_view name) {
   const std::lock_guard lock(mutex_);
   note_change();
+  store_growing_list();
   require_attribute(name);
   file_.transaction.or_fail([&] { attributes_->remove(name); });
 }
@@ -206,6 +281,7 @@ void StoredObject::write_out(bool once_unlinked) {
       header_.set_link_count(links_);
       links_gained_ = 0;
     }
+    store_growing_list();
     const bool attributes_again = attributes_ && attributes_->write_out();
     const bool contents_again = write_contents();
     if (!attributes_again && !contents_again && header_.prefix().link_count == links_) file_.changed.remove(*this);

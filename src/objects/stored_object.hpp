@@ -27,7 +27,7 @@ class StoredObject : public std::enable_shared_from_this<StoredObject> {
   StoredObject(FileState& file, ObjectHeader&& header, ObjectKind kind);
   StoredObject(const StoredObject&) = delete;
   StoredObject& operator=(const StoredObject&) = delete;
-  virtual ~StoredObject() = default;
+  virtual ~StoredObject();
 
   ObjectKind kind() const noexcept { return kind_; }
   Address address() const noexcept { return address_; }
@@ -53,6 +53,13 @@ class StoredObject : public std::enable_shared_from_this<StoredObject> {
   bool tracks_attribute_order();
   /// A replaced attribute keeps its place in the order of creation.
   void set_attribute(std::string_view name, const ElementType& element, const format::Dataspace& space, Bytes data);
+  bool has_dense_attributes();
+  /// For a name that is not there. It stays in the header however many that has, as the original of a copy did.
+  void add_compact_attribute(std::string_view name, const ElementType& element, const format::Dataspace& space,
+                             Bytes data);
+  /// Appends a stored element to an attribute that has some along one axis, unless one has the same bytes. `make` gives
+  /// it for the attribute's type. Calls in a row take constant time. False if there is no such attribute.
+  bool add_to_list(std::string_view name, FunctionRef<Buffer(const Datatype&)> make);
   void rename_attribute(std::string_view name, std::string_view new_name);
   void remove_attribute(std::string_view name);
 
@@ -99,7 +106,12 @@ class StoredObject : public std::enable_shared_from_this<StoredObject> {
  private:
   friend class ChangedObjects;
 
+  struct GrowingList;
+
   NamedMessages& attribute_messages();
+  std::shared_ptr<const StoredAttribute> load_attribute(NamedMessage message) const;
+  void store_growing_list();
+  void store_attribute(std::string_view name, const ElementType& element, const format::Dataspace& space, Bytes data);
   AttributeListing list_attributes(bool by_creation, FunctionRef<bool(Bytes body)> wanted);
   NamedMessage require_attribute(std::string_view name);
 
@@ -110,6 +122,7 @@ class StoredObject : public std::enable_shared_from_this<StoredObject> {
   std::mutex mutex_;
   ObjectHeader header_;
   std::unique_ptr<NamedMessages> attributes_;
+  std::unique_ptr<GrowingList> growing_;
   std::shared_ptr<const AttributeListing> attribute_listing_;
   Order attribute_listing_order_ = Order::name;
   std::uint32_t links_;

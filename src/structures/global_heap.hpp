@@ -32,6 +32,10 @@ class GlobalHeap {
   /// Drops the collections that are cached.
   void forget();
 
+  /// The file does not list its collections, so the first objects that an open adds go to the roomiest that it has
+  /// loaded. Until it has one, this loads that of a stored variable-length element, if `sequence` returns one.
+  void offer(FunctionRef<Buffer()> sequence);
+
   format::GlobalHeapId add(Bytes object);
   /// Must be followed by a round of publications before the next `add`.
   void write_out();
@@ -49,7 +53,14 @@ class GlobalHeap {
     bool changed = false;
   };
 
-  void start_collection(std::uint64_t footprint);
+  struct Roomiest {
+    std::shared_ptr<const HeapCollection> collection;
+    std::size_t room = 0;
+  };
+
+  Open new_collection(std::uint64_t size) const;
+  void reopen_roomiest();
+  format::GlobalHeapId add_to(Open& collection, Bytes object) const;
   void mark_free_space();
   void store_open();
   void remember(std::shared_ptr<const HeapCollection> collection);
@@ -57,7 +68,8 @@ class GlobalHeap {
   Transaction& file_;
   std::mutex mutex_;
   Open open_;
-  std::uint64_t next_size_ = format::smallest_collection;
+  Roomiest roomiest_;
+  std::uint64_t added_ = 0;
   /// The last published collection to have filled up. Its latest objects may still await publication.
   std::shared_ptr<const HeapCollection> last_filled_;
   tsl::robin_map<Address, std::shared_ptr<const HeapCollection>, AddressHash> cache_;

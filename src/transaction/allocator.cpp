@@ -49,16 +49,22 @@ Extent Allocator::allocate(std::uint64_t size, std::uint64_t alignment) {
   return {hole ? *hole : extend(size, alignment), size};
 }
 
-Extent Allocator::allocate_slot() {
+Extent Allocator::allocate_slot(std::uint64_t size) {
   const std::lock_guard lock(mutex_);
+  const auto take = [&](std::uint64_t bytes) {
+    const Extent front{spare_slots_.address, bytes};
+    spare_slots_ = {front.end(), spare_slots_.size - bytes};
+    return front;
+  };
   ++slots_taken_;
+  const std::uint64_t in_sector = std::min(spare_slots_.size, sector_size - spare_slots_.address % sector_size);
+  if (in_sector < size) give_back(take(in_sector));
   if (spare_slots_.size == 0) {
-    if (const std::optional<Address> hole = reuse(slot_size, slot_size)) return {*hole, slot_size};
-    const std::uint64_t size = slot_size * std::clamp<std::uint64_t>(slots_taken_ / 4, 1, most_spare_slots);
-    spare_slots_ = {extend(size, slot_size), size};
+    if (const std::optional<Address> hole = reuse(size, std::bit_ceil(size))) return {*hole, size};
+    const std::uint64_t run = slot_size * std::clamp<std::uint64_t>(slots_taken_ / 8, 1, most_spare_slots);
+    spare_slots_ = {extend(run, slot_size), run};
   }
-  const Extent slot{spare_slots_.address, slot_size};
-  spare_slots_ = {slot.end(), spare_slots_.size - slot_size};
+  const Extent slot = take(size);
   if (slot.address < published_end_) refilled_[slot.address] = slot.end();
   return slot;
 }

@@ -46,7 +46,8 @@ class Allocator {
   /// The same for an object's header. Slots lie together, so that many new objects make one write and listing a group
   /// makes few reads.
   static constexpr std::uint64_t slot_size = 256;
-  Extent allocate_slot();
+  /// A header whose contents are known may ask for less.
+  Extent allocate_slot(std::uint64_t size = slot_size);
 
   /// Space that was never published is free at once, and the rest at `reclaim`.
   void release(Extent extent);

@@ -139,6 +139,10 @@ TEST_F(ObjectsTest, AreFoundThroughEveryKindOfLink) {
 TEST_F(ObjectsTest, MoveButNotIntoThemselves) {
   const Dataset value = file.write("a/b/value", 3);
   EXPECT_FAILURE(invalid_argument, "into itself", file.move("a", "a/b/c"));
+  file.link_soft("shortcut", "a/b");
+  EXPECT_FAILURE(invalid_argument, "into itself", file.move("a", "shortcut/c"));
+  EXPECT_FAILURE(invalid_argument, "into itself", file.group("a/b").move("/a", "c"));
+  file.remove("shortcut");
   file.move("a/b", "c/d");
   file.remove("a");
   EXPECT_EQ(file.dataset("c/d/value"), value);

@@ -47,6 +47,25 @@ TEST_F(References, NameTheTypeThatWouldHoldThem) {
   EXPECT_FALSE(file.contains("r"));
 }
 
+TEST_F(References, AreRefusedByOtherFiles) {
+  Reference kept;
+  const File other = create("other.h5");
+  {
+    const File file = create("a.h5");
+    const Dataset data = file.write("data", ramp({4}));
+    data.set_attribute("unit", "m");
+    file.set_attribute("r", kept = data.reference());
+    for (const Reference& foreign :
+         {kept, data.reference({1}), data.attribute("unit").reference(), file.attribute("r").read_as<Reference>()}) {
+      EXPECT_FAILURE(invalid_argument, "another file", other.write("r", foreign, {.type = Datatype::reference()}));
+      EXPECT_FAILURE(invalid_argument, "another file", other.follow(foreign));
+    }
+  }
+  const File again(path_of("a.h5"), Mode::edit);
+  again.set_attribute("later", kept);
+  EXPECT_EQ(again.follow(kept), again.object("data"));
+}
+
 TEST_F(References, KeepHugeRegularRegionsSymbolic) {
   const File file = create("a.h5");
   const std::uint64_t length = std::uint64_t{1} << 50;

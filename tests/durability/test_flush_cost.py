@@ -6,6 +6,7 @@ from statistics import median_high
 import pytest
 
 from .libraries import CLOSE, FLUSH, ORIGINS
+from .model import Model
 from .recording import read_journal
 
 FLUSHES = 20
@@ -90,3 +91,26 @@ def test_opens_that_append_leave_no_chunks_behind(libraries, file, origin, full_
         sizes.append(file.stat().st_size)
     assert max(sizes) - sizes[0] < 4 * chunk
     assert libraries["libhdf5"].read(file)["/d"].values[-21:].tolist() == list(range(21))
+
+
+@pytest.mark.parametrize("origin", ["pentad", "earliest"])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"op": "set_attribute", "path": "/", "name": "note"},
+        {"op": "write", "path": "/d", "start": [0]},
+        {"op": "append", "path": "/d", "axis": 0},
+    ],
+    ids=lambda edit: edit["op"],
+)
+def test_opens_share_a_heap_collection(libraries, file, origin, edit):
+    def text(number):
+        return {"shape": [1], "values": [f"text {number}"]}
+
+    create = {"op": "dataset", "path": "/d", "shape": [1], "chunks": [4], "max_shape": [None], "text": True}
+    edits = [create, *(edit | text(number) for number in range(6))]
+    libraries[ORIGINS[origin].library].create(file, ORIGINS[origin], edits[:2])
+    for later in edits[2:]:
+        libraries["pentad"].edit(file, None, [later])
+    assert file.read_bytes().count(b"GCOL") == 1
+    assert libraries["libhdf5"].read(file).content() == Model.empty().apply(edits).content()

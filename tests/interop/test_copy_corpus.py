@@ -3,18 +3,22 @@
 import os
 import shutil
 from fnmatch import fnmatch
+from itertools import pairwise
 from pathlib import Path
 
 import h5py
+import numpy as np
 import pytest
+import values
 from conftest import Command
 from same_contents import assert_same_contents, has_foreign_filter
 
 # Files that Pentad refuses to copy, with words from its message.
 REFUSED = {
     "hdf5-library/trefer_obj_del.h5": "is broken",  # It refers to a deleted object on purpose.
-    "netcdf-c/ref_tst_interops4.nc": "is broken",  # Its REFERENCE_LIST was written with the wrong stride.
 }
+# Its REFERENCE_LIST was written with the wrong stride. The copy has null in place of what led nowhere.
+BROKEN_SCALE = "netcdf-c/ref_tst_interops4.nc"
 # Files that h5py compares, because h5diff fails on them. So too those with a filter that h5diff lacks.
 BEYOND_H5DIFF = {
     "*.jld2": "it compares unset memory as the names of objects that have none",
@@ -24,11 +28,8 @@ BEYOND_H5DIFF = {
     "hdf5-library/tbigdims.h5": "it reads billions of unwritten elements",
     "jhdf/tiny_huge_1d_over_maxint.hdf5": "it reads billions of unwritten elements",
 }
-# Files that neither can read.
-NOT_COMPARED = dict.fromkeys(
-    ["jhdf/globalheaps_test.hdf5", "jhdf/var-length-strings-reused.hdf5"],
-    "libhdf5 refuses the original, whose heap collections are under 4 KiB",
-)
+# libhdf5 refuses their heap collections, which are under 4 KiB. It reads the copies.
+SMALL_COLLECTIONS = {"jhdf/globalheaps_test.hdf5", "jhdf/var-length-strings-reused.hdf5"}
 # Files that cannot go through the edits.
 OLD_FREE_LIST = "its root has a free-space list from before 1.8.0, which Pentad refuses and which crashes libhdf5"
 CONSTANT_INFO = "libhdf5 cannot add attributes to the original, whose attribute info is marked constant"
@@ -79,6 +80,16 @@ def assert_same(h5diff, name, first, second):
     assert result.returncode == 0, (result.stdout + result.stderr).decode(errors="replace")[:2000]
 
 
+def assert_same_as_pentad_reads(original, copy):
+    with original, h5py.File(copy) as file:
+        for path, item in ("/", file), *file.items():
+            if isinstance(item, h5py.Dataset):
+                values.assert_same(original.read(path), item[...], item.dtype)
+            for name, value in item.attrs.items():
+                dtype = item.attrs.get_id(name).dtype
+                values.assert_same(original.read(path, name), np.array(value, dtype), dtype)
+
+
 def repeat_edits(file, log):
     """Does with h5py what copy_driver.cpp has done."""
     for entry in log.split(b"\0")[:-1]:
@@ -116,19 +127,26 @@ def edit_again(file, log):
 
 
 @pytest.mark.parametrize("name", hdf5_files())
-def test_copy_has_equal_contents(pentad, h5diff, folder, name):
+def test_copy_has_equal_contents(pentad, h5diff, open_reader, folder, name):
     original, copy = folder / name, folder / (name + ".copy")
     if name in REFUSED:
         assert REFUSED[name] in pentad.error("copy", original, copy)
         assert not copy.exists()
         return
     pentad("copy", original, copy)
-    if name in NOT_COMPARED:
-        pytest.skip(NOT_COMPARED[name])
-    assert_same(h5diff, name, original, copy)
+    if name in SMALL_COLLECTIONS:
+        assert_same_as_pentad_reads(open_reader(original), copy)
+    elif name == BROKEN_SCALE:
+        report = h5diff.run(original, copy).stdout.decode().splitlines()
+        differences = [place for place, count in pairwise(report) if "differences found" in count]
+        assert differences == ["attribute: <REFERENCE_LIST of </dim_0>> and <REFERENCE_LIST of </dim_0>>"]
+    else:
+        assert_same(h5diff, name, original, copy)
 
 
-@pytest.mark.parametrize("name", [name for name in hdf5_files() if name not in REFUSED | NOT_COMPARED])
+@pytest.mark.parametrize(
+    "name", [name for name in hdf5_files() if name not in {*REFUSED, *SMALL_COLLECTIONS, BROKEN_SCALE}]
+)
 def test_edit_matches_the_same_edit_by_libhdf5(programs, h5diff, folder, name):
     if name in NOT_EDITED:
         pytest.skip(NOT_EDITED[name])

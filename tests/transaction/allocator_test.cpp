@@ -27,7 +27,8 @@ TEST(Allocator, NeverHandsOutSpaceThatIsInUseOrStillPublished) {
       used.pop_back();
     } else {
       const bool is_slot = random() % 3 == 0;
-      const Extent block = is_slot ? space.allocate_slot() : space.allocate(1 + random() % 3000, 1 << random() % 5);
+      const Extent block = is_slot ? space.allocate_slot(random() % 2 == 0 ? 256 : 60 + random() % 196)
+                                   : space.allocate(1 + random() % 3000, 1 << random() % 5);
       const auto clashes = [&](Extent other) { return other.overlaps(block); };
       ASSERT_TRUE(std::ranges::none_of(used, clashes) && std::ranges::none_of(published, clashes)) << step;
       ASSERT_FALSE(space.is_published(block.address));

@@ -82,7 +82,8 @@ herr_t H5Lmove(hid_t from_location, const char* from, hid_t to_location, const c
     const Place source(either(from_location, to_location));
     add_link(either(to_location, from_location), to, creation, access,
              [&](const Location& start, std::string_view name) {
-               move_link(Handles::location(source.object()), name_from(from), start, name);
+               move_link(Handles::location(source.object()), name_from(from), start, name,
+                         join_paths(Place(either(to_location, from_location)).object().path(), to));
              });
   });
 }
