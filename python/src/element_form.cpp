@@ -162,7 +162,7 @@ void ElementForm::box(const std::byte* staged, nb::handle array, const Decoding&
 
 void ElementForm::box_one(const std::byte* staged, std::byte* item, const Decoding& decoding) const {
   if (kind_ == Kind::plain) return copy_bytes({staged, type_.size()}, item);
-  if (kind_ != Kind::parts) return store_unaligned(item, box_object(staged, decoding).release().ptr());
+  if (kind_ != Kind::parts) return store_unaligned<void*>(item, box_object(staged, decoding).release().ptr());
   for (const Part& part : parts_) {
     for (std::size_t i = 0; i < part.count; ++i) {
       part.form.box_one(staged + part.staged_offset + i * part.form.type_.size(),
@@ -225,7 +225,7 @@ void ElementForm::unbox_one(const std::byte* item, std::byte* staged, Arena& are
     return;
   }
   // An element that was never set stays empty or null.
-  const nb::object value = nb::borrow(load_unaligned<PyObject*>(item));
+  const nb::object value = nb::borrow(static_cast<PyObject*>(load_unaligned<void*>(item)));
   if (!value.is_valid() || value.is_none()) return;
   if (kind_ == Kind::text || kind_ == Kind::sequence) {
     *reinterpret_cast<SequenceView*>(staged) =

@@ -115,14 +115,17 @@ void open_path(nb::handle self, nb::handle name, nb::handle mode, nb::object set
   attach(self, [&] { return FileAccess::open(path, meant, options); }, std::move(settings));
 }
 
+/// Some file objects have `__fspath__` too.
+bool is_path(nb::handle name) {
+  return PyUnicode_Check(name.ptr()) || (nb::hasattr(name, "__fspath__") && !nb::hasattr(name, "seek"));
+}
+
 /// `File.__init__`. A path and a mode alone run no Python code.
 void open(nb::handle self, const nb::args& arguments, const nb::kwargs& keywords) {
   const bool has_mode = keywords.size() == 1 && keywords.contains("mode");
   const bool is_short =
-      arguments.size() == 1 ? keywords.size() == 0 || has_mode : arguments.size() == 2 && keywords.size() == 0;
-  // py.path objects have `read`, and some file objects have `__fspath__`.
-  if (!is_short || !(PyUnicode_Check(arguments[0].ptr()) ||
-                     (nb::hasattr(arguments[0], "__fspath__") && !nb::hasattr(arguments[0], "seek")))) {
+      arguments.size() == 1 ? keywords.empty() || has_mode : arguments.size() == 2 && keywords.empty();
+  if (!is_short || !is_path(arguments[0])) {
     self.attr("_open_with")(*arguments, **keywords);
     return;
   }

@@ -97,7 +97,7 @@ Opened::~Opened() {
 }
 
 const Object& Opened::object() const noexcept {
-  return std::visit([](const Object& object) -> const Object& { return object; }, *object_);
+  return *std::visit([](const Object& object) { return &object; }, *object_);
 }
 
 const Group& Opened::group() const {

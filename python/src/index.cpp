@@ -167,7 +167,9 @@ bool Index::select_masked(nb::handle mask, const Shape& extent) {
   Shape position = Shape::filled(extent.rank(), 0);
   for (std::uint64_t left = extent.elements(); left > 0; --left) {
     if (*flag++ != std::byte{0}) coordinates.insert(coordinates.end(), position.begin(), position.end());
-    for (std::size_t axis = extent.rank(); axis-- > 0 && ++position[axis] == extent[axis];) position[axis] = 0;
+    for (std::size_t axis = extent.rank(); axis-- > 0; position[axis] = 0) {
+      if (++position[axis] < extent[axis]) break;
+    }
   }
   add_axis(coordinates.size() / extent.rank());
   selection_ = Selection::points(extent.rank(), std::move(coordinates));

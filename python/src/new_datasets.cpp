@@ -91,16 +91,16 @@ nb::object create_dataset(const Handle& self, nb::handle name, nb::handle type, 
   if (!data.is_none()) values.emplace(data, &stored);
 
   const std::optional<std::string_view> path = name.is_none() ? std::nullopt : std::optional(name_from(name));
-  const auto create = [&]() -> Object {
-    if (path)
-      return values ? group.write(*path, values->source(), options)
-                    : group.create_dataset(*path, stored, shape, options);
-    const Dataset dataset = create_anonymous(group, shape, options);
+  const auto create = [&] {
+    if (path && values) return group.write(*path, values->source(), options);
+    if (path) return group.create_dataset(*path, stored, shape, options);
+    Dataset dataset = create_anonymous(group, shape, options);
     if (values) dataset.write(values->source());
-    return static_cast<const Object&>(dataset);
+    return dataset;
   };
   try {
-    return to_python(unlocked(create), *opened);
+    const Object& made = unlocked(create);
+    return to_python(made, *opened);
   } catch (const Error& error) {
     if (error.code() == Errc::missing_filter) raise(PyExc_ValueError, "{}", error.what());
     throw;

@@ -28,7 +28,7 @@ Space select(nb::handle extents, nb::handle key, const nb::dict& endless) {
     raise(PyExc_ValueError, "a virtual dataset maps elements in rising order, so steps and lists must rise");
   }
   if (!selection.is_only_slices()) {
-    if (endless.size() > 0) raise(PyExc_ValueError, "an unlimited slice cannot be combined with a list");
+    if (!endless.empty()) raise(PyExc_ValueError, "an unlimited slice cannot be combined with a list");
     return {std::move(selection), extent};
   }
   Slices slices(selection.slices());

@@ -28,7 +28,7 @@ nb::object array_to_write(nb::handle value, nb::handle dtype) {
 
 bool lacks_fields(nb::handle array, nb::handle dtype) {
   const PyArray_Descr* given = PyArray_DESCR(as_array(array));
-  if (given == as_descr(dtype) || !PyDataType_HASFIELDS(given)) return false;
+  if (given == as_descr(dtype) || PyDataType_NAMES(given) == nullptr) return false;
   for (const nb::handle name : nb::handle(PyDataType_NAMES(as_descr(dtype)))) {
     if (PyDict_Contains(PyDataType_FIELDS(given), name.ptr()) == 0) return true;
   }
