@@ -87,12 +87,11 @@ class Pool {
     std::unique_lock lock(mutex_);
     queue_.push_back(std::move(task));
     backlog_ = queue_.size();
-    if (sleepers_ > 0) {
-      lock.unlock();
-      wake_.notify_one();
-    } else if (workers_ + 1 < thread_count()) {
-      add_worker();
-    }
+    // A sleeper takes a while to wake, and counts meanwhile for only one of the tasks.
+    if (queue_.size() > sleepers_ && workers_ + 1 < thread_count()) add_worker();
+    if (sleepers_ == 0) return;
+    lock.unlock();
+    wake_.notify_one();
   }
 
   bool run_one() {

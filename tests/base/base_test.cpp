@@ -2,7 +2,10 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
+#include <cstdlib>
 #include <numeric>
+#include <thread>
 #include <vector>
 
 #include "base/encoder.hpp"
@@ -70,6 +73,33 @@ TEST(ParallelFor, ThrowsTheFailureOfTheLowestIndex) {
   EXPECT_FAILURE(io, "index 40", parallel_for(1000, [](std::size_t index) {
                    if (index >= 40) fail(Errc::io, "index {}", index);
                  }));
+}
+
+/// Whether `count` calls all ran at the same time.
+bool run_together(std::size_t count) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
+  std::atomic<std::size_t> begun = 0;
+  std::atomic<bool> met = true;
+  parallel_for(count, [&](std::size_t) {
+    ++begun;
+    while (begun < count && met) {
+      if (std::chrono::steady_clock::now() > deadline) met = false;
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  });
+  return met;
+}
+
+TEST(ParallelFor, UsesEveryThreadAfterASmallerJob) {
+  // In a fresh process, since the number of threads is read once.
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto grow = [] {
+    setenv("PENTAD_THREADS", "16", 1);
+    run_together(4);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    _exit(run_together(16) ? 0 : 1);
+  };
+  EXPECT_EXIT(grow(), testing::ExitedWithCode(0), "");
 }
 
 TEST(Task, RunsWhenWaitedForAndNotWhenDropped) {
