@@ -57,7 +57,7 @@ void save(const std::filesystem::path& file, const Variables& variables, Compres
     const std::unique_ptr<FileStorage> original = open_locked(file, FileStorage::Access::write);
     Replacement replacement(real_path(file));
     write_file(replacement.open(), file, variables, compression);
-    return replacement.publish();
+    return replacement.publish(Durability::process);
   }
   std::unique_ptr<FileStorage> storage = open_locked(file, FileStorage::Access::create_new);
   try {

@@ -209,7 +209,7 @@ class ClassicBackend final : public Backend {
       adopt(std::move(next));
       settle_all();
       if (syncs_) storage_->barrier();
-      replacement.publish();
+      replacement.publish(syncs_ ? Durability::power : Durability::process);
     } catch (...) {
       storage_ = failed_storage();
       throw;

@@ -94,11 +94,21 @@ std::filesystem::path real_path(const std::filesystem::path& path) {
   return problem ? path : real;
 }
 
+void sync_name(const std::filesystem::path& path) {
+  const int folder = ::open((path.parent_path() / ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  // A folder that may be written but not listed cannot be opened, and some file systems cannot sync one.
+  const int problem = folder < 0 || fsync(folder) != 0 ? errno : 0;
+  if (folder >= 0) ::close(folder);
+  if (problem != 0 && problem != EACCES && problem != EINVAL) fail_system("sync the file's folder", problem);
+}
+
 FileStorage::FileStorage(const std::filesystem::path& path, Access access)
     : writable_(access != Access::read), generation_(fork_generation()) {
   const int flags = open_flags(access);
   const bool creating = (flags & O_CREAT) != 0;
-  if (creating) unsynced_name_ = std::filesystem::absolute(path);
+  if (path.empty()) fail(Errc::not_found, "the file's name is empty");
+  if (path.native().find('\0') != std::string::npos) fail(Errc::invalid_argument, "a file's name cannot hold a NUL");
+  if (creating) unsynced_name_ = path.is_absolute() ? path : working_folder() / path;
   // Without O_NONBLOCK, opening a named pipe would hang. It has no effect on regular files.
   descriptor_ = ::open(path.c_str(), flags | O_CLOEXEC | O_NONBLOCK, 0666);
   if (descriptor_ < 0) fail_open(errno, creating);
@@ -171,6 +181,7 @@ std::shared_ptr<const std::byte> FileStorage::map(std::uint64_t offset, std::siz
 void FileStorage::write(std::uint64_t offset, std::span<const Bytes> parts) {
   std::uint64_t size = 0;
   for (const Bytes part : parts) size += part.size();
+  if (size == 0) return;
   if (size >= smallest_steady_write && offset + size > this->size()) reserve_for(offset, size);
   grow_to(transfer(offset, parts, "write the file", [this](const iovec* vectors, int count, off_t at) {
     return pwritev(descriptor_, vectors, count, at);
@@ -210,11 +221,7 @@ void FileStorage::reserve_for(std::uint64_t offset, std::uint64_t size) {
 void FileStorage::barrier() {
   if (fdatasync(descriptor_) != 0) fail_system("sync the file");
   if (unsynced_name_.empty()) return;
-  const int folder = ::open(unsynced_name_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  // A folder that may be written but not listed cannot be opened, and some file systems cannot sync one.
-  const int problem = folder < 0 || fsync(folder) != 0 ? errno : 0;
-  if (folder >= 0) ::close(folder);
-  if (problem != 0 && problem != EACCES && problem != EINVAL) fail_system("sync the file's folder", problem);
+  sync_name(unsynced_name_);
   unsynced_name_.clear();
 }
 

@@ -26,6 +26,9 @@ std::uint64_t descriptor_limit();
 /// The path with its symbolic links followed, or unchanged if it leads nowhere.
 std::filesystem::path real_path(const std::filesystem::path& path);
 
+/// Returns once a file's entry in its folder would survive a power cut.
+void sync_name(const std::filesystem::path& path);
+
 /// A file on disk, reached by `pread` and `pwrite`.
 class FileStorage final : public Storage {
  public:

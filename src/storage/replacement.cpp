@@ -40,13 +40,13 @@ Replacement::~Replacement() {
 }
 
 std::unique_ptr<Storage> Replacement::open() const {
-  // Opened as if it were new, so that its first barrier covers the folder.
-  return std::make_unique<FileStorage>(name_, FileStorage::Access::write_or_create);
+  return std::make_unique<FileStorage>(name_, FileStorage::Access::write);
 }
 
-void Replacement::publish() {
+void Replacement::publish(Durability durability) {
   if (std::rename(name_.c_str(), original_.c_str()) != 0) fail_replacing(original_);
   name_.clear();
+  if (durability == Durability::power) sync_name(original_);
 }
 
 }  // namespace pentad

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "pentad/options.hpp"
 #include "storage/storage.hpp"
 
 namespace pentad {
@@ -19,7 +20,8 @@ class Replacement {
 
   /// The result stays valid when the file is published.
   std::unique_ptr<Storage> open() const;
-  void publish();
+  /// For `Durability::power`, the new file has had a `barrier`, and its name is made to survive a power cut too.
+  void publish(Durability durability);
 
  private:
   std::filesystem::path original_;

@@ -1,5 +1,10 @@
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include <array>
 #include <fstream>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -9,7 +14,19 @@
 #include "storage/callback_storage.hpp"
 #include "storage/file_storage.hpp"
 #include "storage/memory_storage.hpp"
+#include "storage/replacement.hpp"
 #include "support/temporary_folder.hpp"
+
+namespace {
+std::function<void()> on_folder_sync;
+}  // namespace
+
+/// Takes the place of the C library's in this program.
+extern "C" int fsync(int fd) {
+  struct stat status{};
+  if (on_folder_sync && fstat(fd, &status) == 0 && S_ISDIR(status.st_mode)) on_folder_sync();
+  return static_cast<int>(syscall(SYS_fsync, fd));
+}
 
 namespace pentad {
 namespace {
@@ -61,6 +78,30 @@ TEST_F(StorageTest, ReadsAGapAsZeros) {
   std::array<std::byte, 3> out{};
   file.read_one(5998, out);
   EXPECT_EQ(as_text(out), std::string_view("\0\0x", 3));
+}
+
+TEST_F(StorageTest, DoesNotGrowByWritingNothing) {
+  FileStorage file(path, Access::write);
+  file.write_one(6000, {});
+  EXPECT_EQ(file.size(), std::filesystem::file_size(path));
+}
+
+TEST_F(StorageTest, RefusesNamesThatNoFileCanHave) {
+  // The system would stop at the NUL, and open another file.
+  EXPECT_FAILURE(invalid_argument, "NUL", FileStorage(path.native() + '\0' + ".new", Access::write_or_create));
+  EXPECT_FAILURE(not_found, "name is empty", FileStorage("", Access::create_new));
+}
+
+TEST_F(StorageTest, SyncsTheFolderOnceAReplacementHasItsName) {
+  Replacement replacement(path);
+  const std::unique_ptr<Storage> copy = replacement.open();
+  std::uint64_t size_at_last_sync = 0;
+  on_folder_sync = [&] { size_at_last_sync = std::filesystem::file_size(path); };
+  copy->write_one(0, as_bytes("new"));
+  copy->barrier();
+  replacement.publish(Durability::power);
+  on_folder_sync = nullptr;
+  EXPECT_EQ(size_at_last_sync, 3U);
 }
 
 TEST_F(StorageTest, SharesALockAmongReadersAndWithNoWriter) {

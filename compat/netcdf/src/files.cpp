@@ -53,7 +53,7 @@ void save_image(const std::string& path, Bytes image) {
   const std::unique_ptr<Storage> storage = replacement.open();
   storage->write_one(0, image);
   storage->close();
-  replacement.publish();
+  replacement.publish(Durability::process);
 }
 
 /// Opening a file reports some failures as the system does.
