@@ -31,7 +31,12 @@ struct Preamble {
   ByteOrder order() const { return has(big_endian_bit) ? ByteOrder::big : ByteOrder::little; }
 };
 
+void require_shallow(int depth) {
+  if (depth > deepest_nesting) fail(Errc::unsupported, "a datatype is nested over {} deep", deepest_nesting);
+}
+
 Datatype decode_nested(Cursor& in, int depth);
+void encode_nested(Encoder& out, const Datatype& type, int depth);
 
 Bits decode_bits(Cursor& in, const Preamble& type) {
   return {type.order(), in.u16(), in.u16(), type.has(low_padding_bit), type.has(high_padding_bit)};
@@ -114,7 +119,7 @@ ArrayType decode_array(Cursor& in, const Preamble& type, int depth) {
 }
 
 Datatype decode_nested(Cursor& in, int depth) {
-  if (++depth > deepest_nesting) fail(Errc::unsupported, "a datatype is nested over {} deep", deepest_nesting);
+  require_shallow(++depth);
   const std::uint32_t word = in.u32();
   const Preamble type{static_cast<TypeClass>(word & 0xf), word >> 4 & 0xf, word >> 8, in.u32()};
   if (type.version < 1 || type.version > 5) in.corrupt("unknown version {}", type.version);
@@ -205,27 +210,74 @@ void encode_name(Encoder& out, std::string_view name) {
   out.c_string(name);
 }
 
-void encode_compound(Encoder& out, const Datatype& type, const CompoundType& layout) {
+void encode_compound(Encoder& out, const Datatype& type, const CompoundType& layout, int depth) {
   encode_member_count(out, type, layout.members.size());
   for (const Member& member : layout.members) {
     encode_name(out, member.name);
     out.uint(member.offset, byte_width(type.size()));
-    encode(out, member.type);
+    encode_nested(out, member.type, depth);
   }
 }
 
-void encode_enum(Encoder& out, const Datatype& type, const EnumType& layout) {
+/// libhdf5 makes no such type, and programs that ask it for the native form of one cannot read the data.
+void refuse_repeats(const EnumType& layout) {
+  SmallVector<const Enumerator*, 16> members;
+  for (const Enumerator& member : layout.members) members.push_back(&member);
+  std::ranges::sort(members, {}, &Enumerator::name);
+  const auto* twins = std::ranges::adjacent_find(members, {}, &Enumerator::name);
+  if (twins != members.end()) fail(Errc::invalid_argument, "two members are named '{}'", twins[0]->name);
+  std::ranges::sort(members, {}, [](const Enumerator* member) { return as_text(member->value); });
+  twins = std::ranges::adjacent_find(members, {}, &Enumerator::value);
+  if (twins != members.end()) {
+    const auto [first, second] = std::minmax(twins[0], twins[1]);
+    fail(Errc::invalid_argument, "members '{}' and '{}' have the same value", first->name, second->name);
+  }
+}
+
+void encode_enum(Encoder& out, const Datatype& type, const EnumType& layout, int depth) {
+  refuse_repeats(layout);
   encode_member_count(out, type, layout.members.size());
-  encode(out, layout.base);
+  encode_nested(out, layout.base, depth);
   for (const Enumerator& member : layout.members) encode_name(out, member.name);
   for (const Enumerator& member : layout.members) out.bytes(member.value);
 }
 
-void encode_array(Encoder& out, const Datatype& type, const ArrayType& layout) {
+void encode_array(Encoder& out, const Datatype& type, const ArrayType& layout, int depth) {
   encode_preamble(out, type, 0);
   out.u8(layout.shape.rank());
   for (const std::uint64_t extent : layout.shape) out.u32(extent);
-  encode(out, layout.element);
+  encode_nested(out, layout.element, depth);
+}
+
+void encode_nested(Encoder& out, const Datatype& type, int depth) {
+  require_shallow(++depth);
+  switch (type.type_class()) {
+    case TypeClass::integer: {
+      const IntegerType& layout = *type.as<IntegerType>();
+      return encode_number(out, type, layout.bits, layout.is_signed ? signed_bit : 0);
+    }
+    case TypeClass::floating: return encode_float(out, type, *type.as<FloatType>());
+    case TypeClass::time: return encode_number(out, type, type.as<TimeType>()->bits, 0);
+    case TypeClass::string: return encode_preamble(out, type, text_flags(*type.as<StringType>()));
+    case TypeClass::bitfield: return encode_number(out, type, type.as<BitfieldType>()->bits, 0);
+    case TypeClass::opaque: return encode_opaque(out, type, *type.as<OpaqueType>());
+    case TypeClass::compound: return encode_compound(out, type, *type.as<CompoundType>(), depth);
+    case TypeClass::reference: {
+      const ReferenceType::Form form = type.as<ReferenceType>()->form;
+      const unsigned encoding = form > ReferenceType::Form::region ? reference_encoding : 0;
+      return encode_preamble(out, type, static_cast<unsigned>(form) | encoding << 4);
+    }
+    case TypeClass::enumeration: return encode_enum(out, type, *type.as<EnumType>(), depth);
+    case TypeClass::sequence: {
+      const SequenceType& layout = *type.as<SequenceType>();
+      encode_preamble(out, type, layout.is_string ? 1 | text_flags(layout.text) << 4 : 0);
+      return encode_nested(out, layout.element, depth);
+    }
+    case TypeClass::array: return encode_array(out, type, *type.as<ArrayType>(), depth);
+    case TypeClass::complex:
+      encode_preamble(out, type, homogeneous_bit);
+      return encode_nested(out, type.as<ComplexType>()->part, depth);
+  }
 }
 
 }  // namespace
@@ -240,34 +292,6 @@ Datatype decode_datatype(Cursor in) {
   }
 }
 
-void encode(Encoder& out, const Datatype& type) {
-  switch (type.type_class()) {
-    case TypeClass::integer: {
-      const IntegerType& layout = *type.as<IntegerType>();
-      return encode_number(out, type, layout.bits, layout.is_signed ? signed_bit : 0);
-    }
-    case TypeClass::floating: return encode_float(out, type, *type.as<FloatType>());
-    case TypeClass::time: return encode_number(out, type, type.as<TimeType>()->bits, 0);
-    case TypeClass::string: return encode_preamble(out, type, text_flags(*type.as<StringType>()));
-    case TypeClass::bitfield: return encode_number(out, type, type.as<BitfieldType>()->bits, 0);
-    case TypeClass::opaque: return encode_opaque(out, type, *type.as<OpaqueType>());
-    case TypeClass::compound: return encode_compound(out, type, *type.as<CompoundType>());
-    case TypeClass::reference: {
-      const ReferenceType::Form form = type.as<ReferenceType>()->form;
-      const unsigned encoding = form > ReferenceType::Form::region ? reference_encoding : 0;
-      return encode_preamble(out, type, static_cast<unsigned>(form) | encoding << 4);
-    }
-    case TypeClass::enumeration: return encode_enum(out, type, *type.as<EnumType>());
-    case TypeClass::sequence: {
-      const SequenceType& layout = *type.as<SequenceType>();
-      encode_preamble(out, type, layout.is_string ? 1 | text_flags(layout.text) << 4 : 0);
-      return encode(out, layout.element);
-    }
-    case TypeClass::array: return encode_array(out, type, *type.as<ArrayType>());
-    case TypeClass::complex:
-      encode_preamble(out, type, homogeneous_bit);
-      return encode(out, type.as<ComplexType>()->part);
-  }
-}
+void encode(Encoder& out, const Datatype& type) { encode_nested(out, type, 0); }
 
 }  // namespace pentad::format

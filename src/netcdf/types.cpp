@@ -219,6 +219,9 @@ void Group::add_member(TypeId enumeration, std::string_view name, const void* va
   if (std::ranges::count(type.members, member.name, &Enumerator::name) > 0) {
     refuse(Rule::name_in_use, "{} has a member named {} already", type.name, name);
   }
+  if (const auto twin = std::ranges::find(type.members, member.value, &Enumerator::value); twin != type.members.end()) {
+    refuse(Rule::invalid, "{} cannot have the same value as {} in {}", name, twin->name, type.name);
+  }
   type.members.push_back(std::move(member));
   file_->user_type(enumeration).type = std::make_shared<const Type>(std::move(type));
 }

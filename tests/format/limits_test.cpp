@@ -23,6 +23,26 @@ TEST(Limits, TypesNestSixtyFourDeep) {
   }
 }
 
+TEST(Limits, TypesThatCouldNotBeReadBackAreNotWritten) {
+  Datatype nested = format::decode_datatype({nested_type(63).view(), {}, "datatype"});
+  Encoder out({});
+  format::encode(out, nested);
+  EXPECT_FAILURE(unsupported, "nested over 64", format::encode(out, Datatype::array(nested, {1})));
+}
+
+// libhdf5 finds no native type for these, so h5dump cannot read their data.
+TEST(Limits, EnumerationsRepeatNoNameOrValue) {
+  const auto encode = [](std::vector<Enumerator> members) {
+    Encoder out({});
+    format::encode(out, Datatype(1, EnumType{Datatype(), std::move(members)}));
+  };
+  const std::vector one{std::byte{1}};
+  const std::vector two{std::byte{2}};
+  const std::vector three{std::byte{3}};
+  EXPECT_FAILURE(invalid_argument, "'a' and 'c' have the same value", encode({{"a", one}, {"b", two}, {"c", one}}));
+  EXPECT_FAILURE(invalid_argument, "two members are named 'a'", encode({{"a", one}, {"b", two}, {"a", three}}));
+}
+
 TEST(Limits, ShapesHaveThirtyTwoAxes) {
   const auto decode = [](std::size_t rank) {
     Encoder out({});

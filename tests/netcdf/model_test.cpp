@@ -81,6 +81,16 @@ TEST_F(Classic, MovesDataOnlyInACopyOfTheFile) {
   EXPECT_EQ(std::filesystem::status(path).permissions(), permissions);
 }
 
+// libnetcdf takes the member, and then fails to close the file.
+TEST_F(Model, AnEnumerationRefusesASecondNameForAValue) {
+  const File file(path, Mode::create);
+  const TypeId colour = file.define_enumeration("colour", TypeId::int32);
+  const int value = 1;
+  file.add_member(colour, "grey", &value);
+  EXPECT_THROW(file.add_member(colour, "gray", &value), pentad::Error);
+  file.close();
+}
+
 TEST_F(Classic, DamageIsAnErrorAndNeverACrash) {
   const File made = File::in_memory({}, {Format::cdf5});
   populate(made);
