@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/fail.hpp"
 #include "model/slice.hpp"
 #include "model/span_tree.hpp"
 
@@ -11,7 +12,9 @@ namespace {
 /// Index lists keep their order, which only points can express.
 Selection as_points(const Selection& selection, const Shape& extent, std::uint64_t count) {
   const std::size_t rank = extent.rank();
-  std::vector<std::uint64_t> coordinates(count * rank);
+  std::vector<std::uint64_t> coordinates;
+  if (count > coordinates.max_size() / rank) fail(Errc::out_of_range, "{} points are too many to list", count);
+  coordinates.resize(count * rank);
   std::uint64_t repeats = 1;
   for (std::size_t axis = rank; axis-- > 0;) {
     const std::vector<std::uint64_t>* listed = selection.indices_along(axis);

@@ -1,6 +1,7 @@
 #include "pentad/selection.hpp"
 
 #include "model/failure.hpp"
+#include "model/selection_forms.hpp"
 #include "model/slice.hpp"
 
 namespace pentad {
@@ -72,6 +73,11 @@ TEST(Selection, PointsAndRegionsHaveOneAxis) {
   EXPECT_FAILURE(out_of_range, "rank 2", region.shape_in({9, 9, 9}));
   EXPECT_EQ(Selection(Region()).shape_in({1, 2, 3}), Shape(0));
   EXPECT_EQ(Selection(Region()).shape_in({}), Shape(0));
+}
+
+TEST(Selection, WithMoreCoordinatesThanCanBeCountedIsNotListed) {
+  const Shape extent(std::uint64_t{1} << 31, std::uint64_t{1} << 31, 1, 1);
+  EXPECT_FAILURE(out_of_range, "too many", without_extent(Selection().along(2, {0}), extent));
 }
 
 }  // namespace
