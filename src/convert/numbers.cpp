@@ -2,6 +2,7 @@
 #include <array>
 #include <bit>
 #include <optional>
+#include <utility>
 
 #include "base/arithmetic.hpp"
 #include "base/bytes.hpp"
@@ -15,30 +16,47 @@
 namespace pentad {
 namespace {
 
-const Bits& bits_of(const Datatype& plain) {
-  const auto* integer = plain.as<IntegerType>();
-  return integer != nullptr ? integer->bits : plain.as<FloatType>()->bits;
-}
-
 /// The integer or float with the same bytes and values.
 Datatype plain_number(const Datatype& type) {
   const bool is_plain = type.type_class() == TypeClass::integer || type.type_class() == TypeClass::floating;
   return is_plain ? type : Datatype(type.size(), *integer_form(type));
 }
 
-std::optional<Scalar> scalar_of(const Datatype& plain) {
+/// How the kernels see a number: as the first bytes of a word of `width`.
+struct Lane {
+  Scalar scalar;
+  std::size_t width;
+  bool is_swapped = false;
+  /// Set for an integer that does not fill the word.
+  std::optional<IntegerField> field;
+};
+
+/// The scalar of `width` bytes in the series that starts with `first`.
+Scalar widened(Scalar first, std::size_t first_width, std::size_t width) {
+  return static_cast<Scalar>(static_cast<unsigned>(first) + floor_log2(width / first_width));
+}
+
+Lane integer_lane(const IntegerType& type, std::size_t size) {
+  const Bits& bits = type.bits;
+  const std::size_t width = std::bit_ceil(size);
+  const bool is_swapped = size > 1 && bits.order == ByteOrder::big;
+  Lane lane{widened(type.is_signed ? Scalar::i8 : Scalar::u8, 1, width), width, is_swapped};
+  if (bits.precision == 8 * width) return lane;
+  // Swapping a word moves its first bytes to the top.
+  const auto offset = static_cast<unsigned>(bits.offset + (is_swapped ? 8 * (width - size) : 0));
+  const Uint128 padding =
+      (bits.low_padding ? low_bits(offset) : 0) | (bits.high_padding ? ~low_bits(offset + bits.precision) : 0);
+  lane.field = {offset, bits.precision, type.is_signed, static_cast<std::uint64_t>(padding)};
+  return lane;
+}
+
+std::optional<Lane> lane_of(const Datatype& plain) {
   const std::size_t size = plain.size();
-  if (size > 8 || !std::has_single_bit(size)) {
-    return plain == Datatype::long_double() ? std::optional(Scalar::long_double) : std::nullopt;
-  }
-  const Bits& bits = bits_of(plain);
-  if (bits.precision != 8 * size || bits.order == ByteOrder::vax) return std::nullopt;
-  const auto widened = [&](Scalar first, std::size_t first_size) {
-    return static_cast<Scalar>(static_cast<unsigned>(first) + floor_log2(size / first_size));
-  };
-  if (const auto* integer = plain.as<IntegerType>()) return widened(integer->is_signed ? Scalar::i8 : Scalar::u8, 1);
-  if (size > 1 && plain == Datatype::floating(size, bits.order)) return widened(Scalar::f16, 2);
-  return plain == Datatype::bfloat16(bits.order) ? std::optional(Scalar::bfloat16) : std::nullopt;
+  if (size > 8) return plain == Datatype::long_double() ? std::optional(Lane{Scalar::long_double, size}) : std::nullopt;
+  if (const auto* integer = plain.as<IntegerType>()) return integer_lane(*integer, size);
+  const bool is_swapped = number_bits(plain)->order == ByteOrder::big;
+  if (is_ieee(plain)) return Lane{widened(Scalar::f16, 2, size), size, is_swapped};
+  return is_bfloat16(plain) ? std::optional(Lane{Scalar::bfloat16, size, is_swapped}) : std::nullopt;
 }
 
 bool always_fits(const Datatype& from, const Datatype& to) {
@@ -80,7 +98,7 @@ class GeneralStep final : public ConversionStep {
   Datatype to_type_;
 };
 
-/// Integers of any width that differ only in byte order.
+/// Integers wider than a word that differ only in byte order.
 class ReverseStep final : public ConversionStep {
  public:
   explicit ReverseStep(std::size_t size) : ConversionStep(false), size_(size) {}
@@ -94,18 +112,19 @@ class ReverseStep final : public ConversionStep {
   std::size_t size_;
 };
 
-/// Gathers, swaps, casts, swaps and scatters, as far as each is needed, on batches that stay in the first-level cache.
+/// Gathers, swaps, extracts and casts, then inserts, swaps and scatters, as far as each is needed, on batches that stay
+/// in the first-level cache.
 class VectorStep final : public ConversionStep {
  public:
-  /// With no `cast`, the types differ in byte order alone.
-  VectorStep(const Datatype& from, const Datatype& to, CastKernel cast, bool can_refuse)
+  /// With no `cast`, the lanes have the same scalar.
+  VectorStep(Datatype from, Datatype to, const Lane& in, const Lane& out, CastKernel cast, bool can_refuse)
       : ConversionStep(can_refuse),
-        from_(from),
-        to_(to),
+        from_(std::move(from)),
+        to_(std::move(to)),
+        in_(in),
+        out_(out),
         cast_(cast),
-        swaps_input_(from.size() > 1 && bits_of(from).order == ByteOrder::big),
-        swaps_output_(to.size() > 1 && bits_of(to).order == ByteOrder::big),
-        batch_(scratch_size / std::max(from.size(), to.size())) {}
+        batch_(scratch_size / std::max(in.width, out.width)) {}
 
   void run(StridedInput from, StridedOutput to, std::size_t count, const ConversionContext& context) const override {
     in_batches(from, to, count, batch_, [&](StridedInput in, StridedOutput out, std::size_t size) {
@@ -119,10 +138,11 @@ class VectorStep final : public ConversionStep {
 
   /// Returns whether there was a misfit.
   bool convert_batch(StridedInput from, StridedOutput to, std::size_t count) const {
-    const bool gathers = from.stride != from_.size();
-    const bool scatters = to.stride != to_.size();
-    int stages_left = int{gathers} + int{swaps_input_} + int{cast_ != nullptr} + int{swaps_output_} + int{scatters};
-
+    const bool is_widened = from_.size() != in_.width;
+    const bool gathers = is_widened || from.stride != in_.width;
+    const bool scatters = to_.size() != out_.width || to.stride != out_.width;
+    int stages_left = int{gathers} + int{in_.is_swapped} + int{in_.field.has_value()} + int{cast_ != nullptr} +
+                      int{out_.field.has_value()} + int{out_.is_swapped} + int{scatters};
     // Each stage reads what the one before wrote. The last writes the output, and the others take turns in scratch.
     alignas(64) std::array<std::array<std::byte, scratch_size>, 2> scratch;
     const std::byte* in = from.data;
@@ -133,38 +153,47 @@ class VectorStep final : public ConversionStep {
     };
 
     bool has_misfit = false;
-    if (gathers) stage([&](std::byte* out) { copy_strided(from, {out, from_.size()}, count, from_.size()); });
-    if (swaps_input_) stage([&](std::byte* out) { swap_bytes(in, out, count, from_.size()); });
+    if (gathers) {
+      stage([&](std::byte* out) {
+        if (is_widened) zero_bytes({out, count * in_.width});
+        copy_strided(from, {out, in_.width}, count, from_.size());
+      });
+    }
+    if (in_.is_swapped) stage([&](std::byte* out) { swap_bytes(in, out, count, in_.width); });
+    if (in_.field) stage([&](std::byte* out) { extract_fields(in, out, count, in_.width, *in_.field); });
     if (cast_ != nullptr) stage([&](std::byte* out) { has_misfit = cast_(in, out, count); });
-    if (swaps_output_) stage([&](std::byte* out) { swap_bytes(in, out, count, to_.size()); });
-    if (scatters) copy_strided({in, to_.size()}, to, count, to_.size());
+    if (out_.field)
+      stage([&](std::byte* out) { has_misfit |= insert_fields(in, out, count, out_.width, *out_.field); });
+    if (out_.is_swapped) stage([&](std::byte* out) { swap_bytes(in, out, count, out_.width); });
+    if (scatters) copy_strided({in, out_.width}, to, count, to_.size());
     return has_misfit;
   }
 
   Datatype from_;
   Datatype to_;
+  Lane in_;
+  Lane out_;
   CastKernel cast_;
-  bool swaps_input_;
-  bool swaps_output_;
   std::size_t batch_;
 };
 
 bool differ_in_order_alone(const Datatype& from, const Datatype& to) {
   if (from.size() != to.size() || from.as<IntegerType>() == nullptr || to.as<IntegerType>() == nullptr) return false;
   IntegerType reordered = *from.as<IntegerType>();
-  reordered.bits.order = bits_of(to).order;
+  reordered.bits.order = number_bits(to)->order;
   return reordered == *to.as<IntegerType>();
 }
 
 Step plan_plain_number(const Datatype& from, const Datatype& to, Misfit misfit) {
   if (from == to) return nullptr;
   const bool can_refuse = misfit == Misfit::refuse && !always_fits(from, to);
-  const std::optional<Scalar> source = scalar_of(from);
-  const std::optional<Scalar> destination = scalar_of(to);
-  if (source && destination) {
-    if (*source == *destination && (to.size() == 1 || bits_of(from).order == bits_of(to).order)) return nullptr;
-    const CastKernel cast = find_cast_kernel(*source, *destination);
-    if (cast != nullptr || *source == *destination) return std::make_shared<VectorStep>(from, to, cast, can_refuse);
+  const std::optional<Lane> in = lane_of(from);
+  const std::optional<Lane> out = lane_of(to);
+  if (in && out) {
+    const bool is_same_scalar = in->scalar == out->scalar;
+    if (is_same_scalar && in->is_swapped == out->is_swapped && !in->field && !out->field) return nullptr;
+    const CastKernel cast = find_cast_kernel(in->scalar, out->scalar);
+    if (cast != nullptr || is_same_scalar) return std::make_shared<VectorStep>(from, to, *in, *out, cast, can_refuse);
   }
   if (differ_in_order_alone(from, to)) return std::make_shared<ReverseStep>(to.size());
   return std::make_shared<GeneralStep>(from, to, can_refuse);

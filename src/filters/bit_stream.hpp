@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <type_traits>
 
 #include "base/arithmetic.hpp"
@@ -15,6 +14,8 @@ namespace pentad {
 
 /// The widest field that lies within eight bytes wherever it starts.
 inline constexpr unsigned widest_single_field = 56;
+
+constexpr std::uint64_t field_mask(unsigned width) { return ~std::uint64_t{0} >> (64 - width); }
 
 /// Calls `action` with a constant: how many fields of `width` bits to move as one.
 template <class Action>
@@ -32,24 +33,25 @@ class BitReader {
     if (divide_up(total_bits, 8) > bytes.size()) fail(Errc::corrupt, "data ends early");
   }
 
-  std::uint64_t read(unsigned width) noexcept {
+  [[gnu::always_inline]] std::uint64_t read(unsigned width) noexcept {
     if (width <= widest_single_field) return read_single(width);
     const std::uint64_t high = read_single(width - 32);
     return high << 32 | read_single(32);
   }
 
-  /// `width` is below 64.
-  template <class Word>
-  void read_all(std::span<Word> fields, unsigned width) noexcept {
-    const std::uint64_t mask = (std::uint64_t{1} << width) - 1;
+  /// Calls `store(index, field)` for each of `count` fields, in no set order.
+  template <class Store>
+  void read_all(std::size_t count, unsigned width, const Store& store) noexcept {
+    const std::uint64_t mask = field_mask(width);
     std::size_t at = 0;
     with_group_size(width, [&](auto group) {
-      for (; at + group <= fields.size(); at += group) {
+      for (; at + group <= count; at += group) {
         std::uint64_t joined = read(group * width);
-        for (unsigned i = group; i-- > 0; joined >>= width) fields[at + i] = static_cast<Word>(joined & mask);
+        for (unsigned i = group - 1; i > 0; --i, joined >>= width) store(at + i, joined & mask);
+        store(at, joined);
       }
     });
-    for (; at < fields.size(); ++at) fields[at] = static_cast<Word>(read(width));
+    for (; at < count; ++at) store(at, read(width));
   }
 
  private:
@@ -84,18 +86,18 @@ class BitWriter {
     }
   }
 
-  /// `width` is below 64.
-  template <class Word>
-  void write_all(std::span<const Word> fields, unsigned width) noexcept {
+  /// Writes `field_at(index)` for each index below `count`.
+  template <class FieldAt>
+  void write_all(std::size_t count, unsigned width, const FieldAt& field_at) noexcept {
     std::size_t at = 0;
     with_group_size(width, [&](auto group) {
-      for (; at + group <= fields.size(); at += group) {
-        std::uint64_t joined = 0;
-        for (unsigned i = 0; i < group; ++i) joined = joined << width | fields[at + i];
+      for (; at + group <= count; at += group) {
+        std::uint64_t joined = field_at(at);
+        for (unsigned i = 1; i < group; ++i) joined = joined << width | field_at(at + i);
         write(joined, group * width);
       }
     });
-    for (; at < fields.size(); ++at) write(fields[at], width);
+    for (; at < count; ++at) write(field_at(at), width);
   }
 
  private:

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <tuple>
 #include <vector>
 
 #include "base/arithmetic.hpp"
@@ -17,7 +16,8 @@ enum Kind : std::uint8_t { number = 1, array, compound, other };
 constexpr std::size_t max_parameters = 4096;
 constexpr unsigned max_depth = 64;
 
-const Bits* bits_of_number(const Datatype& type) {
+/// libhdf5 packs only these, and stores enumerations and bitfields whole.
+const Bits* packed_bits(const Datatype& type) {
   if (const auto* integer = type.as<IntegerType>()) return &integer->bits;
   if (const auto* floating = type.as<FloatType>()) return &floating->bits;
   return nullptr;
@@ -26,7 +26,7 @@ const Bits* bits_of_number(const Datatype& type) {
 /// Returns whether some number has bits that do not count.
 bool describe_type(const Datatype& type, std::vector<std::uint32_t>& out) {
   const auto size = narrow_size<std::uint32_t>(type.size());
-  if (const Bits* bits = bits_of_number(type)) {
+  if (const Bits* bits = packed_bits(type)) {
     if (bits->order == ByteOrder::vax) fail(Errc::invalid_argument, "cannot pack numbers in VAX order");
     out.insert(out.end(), {number, size, bits->order == ByteOrder::big, bits->precision, bits->offset});
     return bits->precision != 8 * type.size();
@@ -162,10 +162,10 @@ void for_each_byte(const Run& run, const Visit& visit) {
 void pack(const Run& run, const std::byte* in, BitWriter& shared) {
   BitWriter writer = shared;
   const bool is_word = with_unsigned(run.size, [&]<class Word>(Word) {
-    const auto [width, shift, swap] = std::tuple(static_cast<unsigned>(run.bits), run.lowest_bit, run.big_endian);
-    for (const std::byte* end = in + run.total_size(); in != end; in += sizeof(Word)) {
-      writer.write(swap_if(swap, load_unaligned<Word>(in)) >> shift & ~std::uint64_t{0} >> (64 - width), width);
-    }
+    const auto width = static_cast<unsigned>(run.bits);
+    writer.write_all(run.count, width, [=, shift = run.lowest_bit, swap = run.big_endian](std::size_t i) {
+      return swap_if(swap, load_unaligned<Word>(in + i * sizeof(Word))) >> shift & field_mask(width);
+    });
   });
   shared = writer;
   if (is_word) return;
@@ -177,10 +177,10 @@ void pack(const Run& run, const std::byte* in, BitWriter& shared) {
 void unpack(const Run& run, BitReader& shared, std::byte* out) {
   BitReader reader = shared;
   const bool is_word = with_unsigned(run.size, [&]<class Word>(Word) {
-    const auto [width, shift, swap] = std::tuple(static_cast<unsigned>(run.bits), run.lowest_bit, run.big_endian);
-    for (const std::byte* end = out + run.total_size(); out != end; out += sizeof(Word)) {
-      store_unaligned(out, swap_if(swap, static_cast<Word>(reader.read(width) << shift)));
-    }
+    const auto width = static_cast<unsigned>(run.bits);
+    reader.read_all(run.count, width, [=, shift = run.lowest_bit, swap = run.big_endian](std::size_t i, Word field) {
+      store_unaligned(out + i * sizeof(Word), swap_if(swap, static_cast<Word>(field << shift)));
+    });
   });
   shared = reader;
   if (is_word) return;

@@ -9,6 +9,7 @@
 #include "base/bytes.hpp"
 #include "filters/bit_stream.hpp"
 #include "filters/codec.hpp"
+#include "model/type_forms.hpp"
 
 namespace pentad {
 namespace {
@@ -157,7 +158,7 @@ Buffer pack(const Elements<T, Word> elements, const std::byte* data, std::uint64
       if (std::floating_point<T> && code > highest_code && !elements.is_fill(value)) return {};
       codes[i] = elements.is_fill(value) ? fill_code : static_cast<Word>(code);
     }
-    if (width > 0) writer.write_all<Word>({codes.data(), count}, width);
+    if (width > 0) writer.write_all(count, width, [&](std::size_t i) { return codes[i]; });
   }
   return out;
 }
@@ -226,7 +227,7 @@ Bytes decode_scaled(const Elements<T, Word> elements, Bytes stored, MutableBytes
   std::array<Word, batch_size> codes = {};
   for (std::size_t first = 0; first < elements.count; first += batch_size) {
     const std::size_t count = std::min(batch_size, elements.count - first);
-    if (width > 0) reader.read_all<Word>({codes.data(), count}, width);
+    if (width > 0) reader.read_all(count, width, [&](std::size_t i, Word code) { codes[i] = code; });
     for (std::size_t i = 0; i < count; ++i) {
       const T value = elements.value_of(codes[i], origin);
       elements.store(out.data(), first + i, codes[i] == fill_code ? elements.fill : value);
@@ -245,17 +246,14 @@ Bytes decode(Bytes stored, const Filter& filter, MutableBytes room) {
 void configure(Filter& filter, const ChunkDescription& chunk) {
   const Datatype& type = chunk.type;
   const auto* whole = type.as<IntegerType>();
-  const auto* floating = type.as<FloatType>();
   // The filter computes with the machine's own floats.
-  const bool is_ieee = floating != nullptr && floating->bits.order != ByteOrder::vax &&
-                       (type.size() == sizeof(float) || type.size() == sizeof(double)) &&
-                       type == Datatype::floating(type.size(), floating->bits.order);
-  if (whole == nullptr && !is_ieee) fail(Errc::invalid_argument, "cannot scale {}", to_string(type));
-  if (is_ieee && parameter(filter, method) == integer) {
+  const bool is_float = is_ieee(type) && (type.size() == sizeof(float) || type.size() == sizeof(double));
+  if (whole == nullptr && !is_float) fail(Errc::invalid_argument, "cannot scale {}", to_string(type));
+  if (is_float && parameter(filter, method) == integer) {
     fail(Errc::invalid_argument, "floats need a number of decimal places to keep");
   }
 
-  const bool big_endian = (whole != nullptr ? whole->bits : floating->bits).order == ByteOrder::big;
+  const bool big_endian = number_bits(type)->order == ByteOrder::big;
   std::uint64_t fill = 0;
   if (!chunk.fill.empty()) {
     with_unsigned(chunk.fill.size(),
@@ -264,7 +262,7 @@ void configure(Filter& filter, const ChunkDescription& chunk) {
   filter.parameters = {parameter(filter, method),
                        parameter(filter, factor),
                        narrow_size<std::uint32_t>(chunk.shape.elements()),
-                       is_ieee,
+                       is_float,
                        narrow_size<std::uint32_t>(type.size()),
                        whole != nullptr && whole->is_signed,
                        big_endian,

@@ -10,6 +10,7 @@
 #include "filters/bit_stream.hpp"
 #include "filters/codec.hpp"
 #include "filters/transpose.hpp"
+#include "model/type_forms.hpp"
 
 // This calls libaec and not its szip wrapper, which reports success for a stream that ends early, with unset memory as
 // the result.
@@ -149,18 +150,10 @@ Bytes decode(Bytes stored, const Filter& filter, MutableBytes room) {
   return out;
 }
 
-const Bits* bits_of(const Datatype& type) {
-  if (const auto* enumeration = type.as<EnumType>()) return bits_of(enumeration->base);
-  if (const auto* integer = type.as<IntegerType>()) return &integer->bits;
-  if (const auto* floating = type.as<FloatType>()) return &floating->bits;
-  if (const auto* bitfield = type.as<BitfieldType>()) return &bitfield->bits;
-  return nullptr;
-}
-
 void configure(Filter& filter, const ChunkDescription& chunk) {
-  const Bits* bits = bits_of(chunk.type);
+  const std::optional<Bits> bits = number_bits(chunk.type);
   const std::size_t size = chunk.type.size();
-  if (bits == nullptr || bits->order == ByteOrder::vax || !std::has_single_bit(size) || size > 8) {
+  if (!bits || bits->order == ByteOrder::vax || !std::has_single_bit(size) || size > 8) {
     fail(Errc::invalid_argument, "cannot compress {}", to_string(chunk.type));
   }
   std::size_t precision = bits->offset == 0 ? bits->precision : 8 * size;

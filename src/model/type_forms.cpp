@@ -33,6 +33,25 @@ std::optional<IntegerType> integer_form(const Datatype& type) {
   return std::nullopt;
 }
 
+std::optional<Bits> number_bits(const Datatype& type) {
+  if (const auto* floating = type.as<FloatType>()) return floating->bits;
+  const std::optional<IntegerType> integer = integer_form(type);
+  return integer ? std::optional(integer->bits) : std::nullopt;
+}
+
+bool is_ieee(const Datatype& type) {
+  const auto* floating = type.as<FloatType>();
+  const std::size_t size = type.size();
+  return floating != nullptr && floating->bits.order != ByteOrder::vax &&
+         (size == 2 || size == 4 || size == 8 || size == 16) && type == Datatype::floating(size, floating->bits.order);
+}
+
+bool is_bfloat16(const Datatype& type) {
+  const auto* floating = type.as<FloatType>();
+  return floating != nullptr && floating->bits.order != ByteOrder::vax &&
+         type == Datatype::bfloat16(floating->bits.order);
+}
+
 bool is_boolean(const Datatype& type) {
   const auto* enumeration = type.as<EnumType>();
   if (enumeration == nullptr || enumeration->members.size() != 2 || type.size() > sizeof(Uint128)) return false;

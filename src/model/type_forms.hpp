@@ -13,6 +13,13 @@ namespace pentad {
 /// An integer, bitfield, time or enumeration as the integer that it holds.
 std::optional<IntegerType> integer_form(const Datatype& type);
 
+/// The significant bits of a float, or of whatever has an `integer_form`.
+std::optional<Bits> number_bits(const Datatype& type);
+
+/// Whether it is a `Datatype::floating` or a `Datatype::bfloat16`, little- or big-endian.
+bool is_ieee(const Datatype& type);
+bool is_bfloat16(const Datatype& type);
+
 /// Whether it is an enumeration of just `FALSE` = 0 and `TRUE` = 1.
 bool is_boolean(const Datatype& type);
 

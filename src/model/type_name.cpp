@@ -19,17 +19,11 @@ std::string number_name(const char* stem, std::size_t size, const Bits& bits) {
   return bits.precision == 8 * size ? name : fmt::format("{} ({} bits)", name, bits.precision);
 }
 
-bool is_ieee(const Datatype& type) {
-  const std::size_t size = type.size();
-  return (size == 2 || size == 4 || size == 8 || size == 16) &&
-         type == Datatype::floating(size, type.as<FloatType>()->bits.order);
-}
-
 std::string float_name(const Datatype& type) {
   const FloatType& layout = *type.as<FloatType>();
   const char* order = order_suffix(layout.bits.order);
   if (is_ieee(type)) return fmt::format("float{}{}", 8 * type.size(), order);
-  if (type == Datatype::bfloat16(layout.bits.order)) return fmt::format("bfloat16{}", order);
+  if (is_bfloat16(type)) return fmt::format("bfloat16{}", order);
   return fmt::format("float{} e{}m{}{}", layout.bits.precision, layout.exponent_size, layout.mantissa_size, order);
 }
 

@@ -1,7 +1,9 @@
 #include <cmath>
 #include <limits>
+#include <random>
 
 #include "convert/converting.hpp"
+#include "convert/number_format.hpp"
 #include "model/bit_field.hpp"
 
 namespace pentad {
@@ -28,6 +30,43 @@ TEST(Layouts, IntegersWithOffsetAndPadding) {
   EXPECT_EQ(convert<int>({odd, int32}, Octets{0xaa, 0x80, 0x05, 0xff, 0x12, 0x3f}), (std::vector{-2048, 0x123}));
   EXPECT_EQ(convert<std::uint8_t>({int32, odd}, std::vector{-2}), (Octets{0x00, 0xff, 0xef}));
   EXPECT_FAILURE(value_overflow, "2048", convert<std::uint8_t>({int32, odd}, std::vector{2048}));
+}
+
+Datatype random_number_type(std::mt19937_64& random) {
+  const auto flip = [&] { return random() % 2 == 0; };
+  const ByteOrder order = flip() ? big : ByteOrder::little;
+  if (random() % 5 == 0) return Datatype::floating(std::size_t{2} << random() % 3, order);
+  const std::size_t size = 1 + random() % 8;
+  const auto precision = static_cast<std::uint16_t>(random() % 3 == 0 ? 8 * size : 1 + random() % (8 * size));
+  const auto offset = static_cast<std::uint16_t>(random() % (8 * size - precision + 1));
+  return {size, IntegerType{{order, offset, precision, flip(), flip()}, flip()}};
+}
+
+TEST(Layouts, IntegersOfAnyPrecisionConvertInWordsAsTheyDoFieldByField) {
+  constexpr std::size_t count = 75;
+  std::mt19937_64 random(1);
+  on_every_target([&] {
+    for (int round = 0; round < 3000; ++round) {
+      const Datatype from = random_number_type(random);
+      const Datatype to = random_number_type(random);
+      if (from == to || (from.as<FloatType>() != nullptr && to.as<FloatType>() != nullptr)) continue;
+      const NumberFormat source(from);
+      const NumberFormat destination(to);
+      std::vector<std::byte> input(count * from.size());
+      std::vector<std::byte> expected(count * to.size());
+      std::ranges::generate(input, [&] { return static_cast<std::byte>(random()); });
+      std::optional<std::size_t> misfit;
+      for (std::size_t i = 0; i < count; ++i) {
+        // Values of rising size, and then any bits at all.
+        std::byte* element = &input[i * from.size()];
+        if (i < 64) source.encode({.is_negative = random() % 9 == 0, .significand = random() >> (63 - i)}, element);
+        if (!destination.encode(source.decode(element), &expected[i * to.size()]) && !misfit) misfit = i;
+      }
+      SCOPED_TRACE(to_string(from) + " to " + to_string(to));
+      ASSERT_EQ(convert<std::byte>({from, to, Misfit::clamp}, input), expected);
+      ASSERT_EQ(refused_index([&] { convert<std::byte>({from, to}, input); }), misfit);
+    }
+  });
 }
 
 TEST(Layouts, WideIntegers) {

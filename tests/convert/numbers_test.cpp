@@ -104,11 +104,11 @@ std::vector<std::uint64_t> patterns_for(std::size_t size) {
 /// How a model's numbers are laid out in a test.
 enum class Form : std::uint8_t { little, big, strided, padded };
 
-/// `padded` has a spare byte on top, which takes it off the vector kernels.
+/// `padded` has spare bytes on top, which take it off the vector kernels.
 Datatype type_in(const Model& model, Form form) {
   const auto changed = [&](auto layout) {
     layout.bits.order = form == Form::big ? ByteOrder::big : ByteOrder::little;
-    return Datatype(model.type.size() + (form == Form::padded ? 1 : 0), layout);
+    return Datatype(model.type.size() + (form == Form::padded ? 8 : 0), layout);
   };
   return model.is_integer() ? changed(*model.type.as<IntegerType>()) : changed(*model.type.as<FloatType>());
 }
@@ -118,7 +118,7 @@ class Column {
  public:
   Column(const Model& model, Form form, std::size_t count)
       : size_(model.type.size()),
-        stride_(size_ + (form >= Form::strided ? 3 : 0)),
+        stride_(size_ + (form >= Form::strided ? 11 : 0)),
         is_big_(form == Form::big),
         bytes_(1 + count * stride_) {}
 

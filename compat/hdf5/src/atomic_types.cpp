@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/type_forms.hpp"
 #include "types.hpp"
 
 namespace pentad::hdf5 {
@@ -40,14 +41,6 @@ herr_t edit_layout(hid_t id, const Change& change,
 template <class Layout>
 Layout layout_in(hid_t id) {
   return layout_of<Layout>(innermost(datatype_of(id)));
-}
-
-std::optional<Bits> number_bits(const Datatype& type) {
-  if (const auto* integer = type.as<IntegerType>()) return integer->bits;
-  if (const auto* floating = type.as<FloatType>()) return floating->bits;
-  if (const auto* time = type.as<TimeType>()) return time->bits;
-  const auto* bitfield = type.as<BitfieldType>();
-  return bitfield != nullptr ? std::optional(bitfield->bits) : std::nullopt;
 }
 
 Bits bits_of(const Datatype& type) {
