@@ -29,7 +29,14 @@ def whole(name: str, data: Array, stored: object = None, **options: object) -> C
     def read(file: h5py.File) -> object:
         return file["x"].astype(data.dtype)[...] if stored is not None else file["x"][...]
 
-    return name, lambda file: file.create_dataset("x", data=data, dtype=stored, **options), read
+    def write(file: h5py.File) -> None:
+        if stored == "f2":
+            # Given the data, create_dataset would have NumPy convert it.
+            file.create_dataset("x", data.shape, stored, **options).write_direct(data)
+        else:
+            file.create_dataset("x", data=data, dtype=stored, **options)
+
+    return name, write, read
 
 
 def odd_integer() -> object:
