@@ -12,6 +12,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/bytes.hpp"
+#include "base/huge_pages.hpp"
 
 namespace pentad {
 namespace {
@@ -23,7 +24,6 @@ constexpr std::size_t smallest_managed = std::numeric_limits<std::size_t>::max()
 constexpr std::size_t smallest_managed = 16 * kib;
 #endif
 
-constexpr std::size_t huge_page = 2 * mib;
 constexpr std::size_t cache_line = 64;
 
 /// Freed chunk-sized buffers, kept for reuse. It takes no lock, so it is safe across `fork`.

@@ -4,12 +4,9 @@
 
 #include <memory>
 
-#include "base/bytes.hpp"
-
 namespace pentad {
 
 void prefer_huge_pages(MutableBytes memory) noexcept {
-  constexpr std::size_t huge_page = 2 * mib;
   void* start = memory.data();
   std::size_t size = memory.size();
   if (std::align(huge_page, 2 * huge_page, start, size) != nullptr)
