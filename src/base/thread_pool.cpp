@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/fork_guard.hpp"
 #include "base/interruption.hpp"
 #include "base/process.hpp"
 #include "base/threads.hpp"
@@ -119,6 +120,7 @@ class Pool {
   }
 
   [[noreturn]] void work() {
+    ForkGuard::exempt_this_thread();
     for (;;) {
       if (run_one() || (spin_until([this] { return backlog() > 0; }) && run_one())) continue;
       std::unique_lock lock(mutex_);
@@ -161,7 +163,11 @@ void await(TaskState& task) {
 
 }  // namespace
 
-void pause_pool_for_fork() { Pool::pause_if_any(); }
+void pause_pool_for_fork() {
+  // Calls under way need the pool, and the locks that the caller is about to take.
+  ForkGuard::await_others();
+  Pool::pause_if_any();
+}
 
 Task::Task(std::function<void()> work) : state_(std::make_shared<TaskState>()) { state_->work = std::move(work); }
 

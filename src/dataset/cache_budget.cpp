@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/fail.hpp"
+#include "base/fork_guard.hpp"
 #include "base/process.hpp"
 #include "dataset/chunk_cache.hpp"
 
@@ -127,6 +128,7 @@ bool CacheBudget::spill_one() {
 }
 
 void CacheBudget::spill() {
+  const ForkGuard guard;
   while (used_.load(std::memory_order_relaxed) > limit()) {
     // A single chunk that is larger than the default budget stays while it is in use.
     const std::uint64_t used_before = is_capped() ? unlimited : now();

@@ -39,6 +39,7 @@ void set_unreported_failure_handler(Handler handler) {
 }
 
 std::shared_ptr<FileAccess> FileAccess::open(const std::filesystem::path& path, Mode mode, const FileOptions& options) {
+  const ForkGuard guard;
   return with_context([&] { return path.native(); },
                       [&] {
                         std::string from = path.is_absolute() ? std::string() : working_folder();
@@ -64,6 +65,7 @@ FileAccess::FileAccess(std::shared_ptr<SharedFile> shared, std::string name, std
       working_folder_(std::move(working_folder)),
       writable_(writable),
       options_(std::move(options)),
+      is_awaited_by_forks_(file_.state().transaction.storage().runs_on_any_thread()),
       exceptions_at_open_(writable ? std::uncaught_exceptions() : 0) {}
 
 FileAccess::~FileAccess() {
@@ -106,6 +108,7 @@ void FileAccess::flush(bool sync) {
 }
 
 void FileAccess::close() {
+  const ForkGuard guard(is_awaited_by_forks_);
   std::uint32_t state = state_.fetch_or(closed_bit, std::memory_order_acq_rel);
   if ((state & closed_bit) != 0) return;
   // Calls that other threads had under way at a fork never end in the child.

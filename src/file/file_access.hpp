@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/fork_guard.hpp"
 #include "file/file_registry.hpp"
 
 namespace pentad {
@@ -52,7 +53,7 @@ class FileAccess {
   /// Keeps the file open for the length of one call.
   class Call {
    public:
-    explicit Call(FileAccess& access) : access_(access) {
+    explicit Call(FileAccess& access) : guard_(access.is_awaited_by_forks_), access_(access) {
       if ((add(1, std::memory_order_acquire) & closed_bit) != 0) refuse();
     }
     Call(const Call&) = delete;
@@ -72,6 +73,7 @@ class FileAccess {
     }
     [[noreturn]] void refuse();
 
+    ForkGuard guard_;
     FileAccess& access_;
   };
 
@@ -97,6 +99,8 @@ class FileAccess {
   /// The calls under way, and `closed_bit`.
   std::atomic<std::uint32_t> state_ = 0;
   std::atomic<bool> is_failure_reported_ = false;
+  /// A caller's storage may need a lock that the forking thread holds, such as Python's.
+  bool is_awaited_by_forks_;
   int exceptions_at_open_;
 
   /// Files that this one names, by that name: all that may have been written, and the latest few others.

@@ -129,5 +129,32 @@ TEST_F(ThreadsTest, AForkedChildReadsPendingWritesAndCommitsNone) {
   EXPECT_EQ(load<int>(path, "pending")[4999], 2);
 }
 
+TEST_F(ThreadsTest, AChildReadsWhateverOtherThreadsWereDoingAtTheFork) {
+  constexpr int count = 200;
+  {
+    const File file(path, Mode::create);
+    for (int i = 0; i < count; ++i) file.write(std::to_string(i), std::vector(500, i), {.filters = {deflate()}});
+  }
+  const File file(path);
+  const auto reads_all = [&] {
+    int right = 0;
+    for (int i = 0; i < count; ++i) right += file.read<int>(std::to_string(i))[499] == i ? 1 : 0;
+    return right == count;
+  };
+  const std::jthread reader([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) EXPECT_TRUE(reads_all());
+  });
+  for (int round = 0; round < 30; ++round) {
+    const pid_t child = fork();
+    if (child == 0) {
+      alarm(20);
+      _exit(reads_all() ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    ASSERT_EQ(status, 0);
+  }
+}
+
 }  // namespace
 }  // namespace pentad
