@@ -20,6 +20,9 @@ namespace {
 
 using Attributes = std::shared_ptr<const AttributeListing>;
 
+/// Attributes take about a third less space in the header than in a heap, and this many are still quick to search.
+constexpr std::size_t most_made_compact = 128;
+
 StoredDataset* as_dataset(StoredObject& object) {
   return object.kind() == ObjectKind::dataset ? static_cast<StoredDataset*>(&object) : nullptr;
 }
@@ -200,9 +203,8 @@ class Copier {
     bool nulls_broken = false;
     const auto retarget = [&](Address target) { return retarget_reference(original, target, nulls_broken); };
     ElementCopier elements(original.object->file(), destination_, retarget);
-    const auto add = attributes->empty() || original.object->has_dense_attributes()
-                         ? &StoredObject::set_attribute
-                         : &StoredObject::add_compact_attribute;
+    const bool is_dense = attributes->size() > most_made_compact && original.object->has_dense_attributes();
+    const auto add = is_dense ? &StoredObject::set_attribute : &StoredObject::add_compact_attribute;
     for (const auto& attribute : *attributes) {
       // A dimension scale goes on listing the users that were deleted, and nothing is lost with those entries.
       nulls_broken = options_.null_broken_references || attribute->name == "REFERENCE_LIST";

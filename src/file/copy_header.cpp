@@ -1,5 +1,6 @@
 #include "file/copy_header.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -180,15 +181,16 @@ bool holds_its_elements(const StoredDataset& dataset) {
 }
 
 std::uint64_t slot_size_for(const HeaderCopy& copy) {
-  // The prefix, a link count, and the message that a first attribute brings.
-  constexpr std::uint64_t overhead = format::largest_header_prefix + 24;
   const ObjectHeader original = copy.source.header_snapshot();
   const bool is_chunked =
       copy.source.kind() == ObjectKind::dataset && static_cast<StoredDataset&>(copy.source).layout() == Layout::chunked;
   if (is_chunked || copy.chunking || original.find(MessageType::symbol_table)) return Allocator::slot_size;
-  std::uint64_t size = overhead;
+  // The prefix and a link count, and then the message that a first attribute brings.
+  std::uint64_t size = 24 + (original.prefix().times ? 16 : 0) + (original.find(MessageType::attribute) ? 24 : 0);
   for (std::size_t position = 0; position < original.size(); ++position) size += 4 + original[position].body.size();
-  return std::min(size, Allocator::slot_size);
+  const std::uint64_t least =
+      smallest_first_chunk(prefix_with_times(copy.source), copy.destination.transaction.widths());
+  return std::clamp(size, least, Allocator::slot_size);
 }
 
 ObjectHeader copy_header(const HeaderCopy& copy) { return HeaderCopier(copy).run(); }
