@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-from clients.environments import Environment
+from clients.environments import HDF5_1_14, Environment
 
 from .peers import BENCH, BUILD
 from .programs import Result, run
@@ -29,7 +29,8 @@ COMPRESSED_RUN_TARGET = 3
 
 LEGEND = (
     "Best times in milliseconds. A blank is a row that the library cannot do. The ratio is to h5py, or in xarray\n"
-    "to the netcdf4 engine. Run is the library under `pentad run`, with its ratio to the same library without it."
+    "to the netcdf4 engine. Run is the library under `pentad run`, with its ratio to the same library without it.\n"
+    "h5py is the faster of those on libhdf5 1.14.6 and 2.0."
 )
 
 
@@ -37,15 +38,18 @@ LEGEND = (
 class Contestant:
     library: str
     under_run: bool = False
+    environment: Environment = ENVIRONMENT
 
     def __call__(self, *arguments: str | Path) -> str:
         prefix: list[str | Path] = [BUILD / "bin/pentad", "run"] if self.under_run else []
-        command = [*prefix, ENVIRONMENT.python, "-P", "-m", "python_side", *arguments]
+        command = [*prefix, self.environment.python, "-P", "-m", "python_side", *arguments]
         return run(command, {"PYTHONPATH": f"{BENCH}:{BUILD / 'python'}"})
 
 
 PENTAD, H5PY, NETCDF4 = Contestant("pentad"), Contestant("h5py"), Contestant("netCDF4")
 PEERS = (H5PY, NETCDF4, Contestant("hidefix"), Contestant("pyfive"))
+# PyPI's h5py has libhdf5 2.0, which is much slower than 1.14 on some rows. The faster of the two counts.
+OLDER_H5PY = Contestant("h5py", environment=HDF5_1_14)
 UNDER_RUN = {peer: Contestant(peer.library, under_run=True) for peer in (H5PY, NETCDF4)}
 
 Times = Mapping[Contestant, float]
@@ -57,6 +61,7 @@ def measure(row: Row, folder: Path, reps: int, rounds: int) -> Times:
     if not row.writes:
         H5PY("make", row.name, file)
     results = {contestant: Result() for contestant in (PENTAD, *PEERS, *UNDER_RUN.values())}
+    results[OLDER_H5PY] = results[H5PY]
     for round_number in range(rounds):
         for contestant in list(results)[:: -1 if round_number % 2 else 1]:
             output = contestant("write" if row.writes else "read", row.name, file, contestant.library, str(reps))
@@ -65,7 +70,7 @@ def measure(row: Row, folder: Path, reps: int, rounds: int) -> Times:
                 continue
             results[contestant].add(output)
             if row.writes:
-                if round_number == 0 and contestant not in PEERS:
+                if round_number == 0 and (contestant == PENTAD or contestant.under_run):
                     H5PY("check", row.name, file)
                 file.unlink()
     return {contestant: result.ms for contestant, result in results.items()}
@@ -115,6 +120,7 @@ def report(lines: Sequence[tuple[Row, Times]], markdown: bool) -> bool:
 def compare(rows: Sequence[Row], parent: Path, reps: int | None, rounds: int, markdown: bool) -> bool:
     """Measures the rows with files under `parent`, and reports on them."""
     ENVIRONMENT.install()
+    HDF5_1_14.install()
     lines = []
     for row in rows:
         print(f"Measuring {row.name}", file=sys.stderr)
