@@ -48,8 +48,8 @@ def with_peers(clean):
 
 
 def test_the_readme_example(clean):
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
-    clean.run("python", "-c", example)
+    example = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[0]
+    assert clean.run("python", "-c", example) == example.partition("  # ")[2]
     assert "samples" in clean.run("pentad", "ls", "run.h5")
     clean.run("pentad", "check", "run.h5")
 
