@@ -14,7 +14,7 @@ from xarray.core import indexing
 
 from pentad._core import NetcdfFile
 from pentad._dtypes import check_vlen_dtype
-from pentad._xarray_unpacking import unpack_by_table
+from pentad._xarray_decoding import speed_up_decoding
 
 if TYPE_CHECKING:
     from pentad._core import VariableDescription
@@ -111,7 +111,7 @@ class Store(AbstractDataStore):
         while self._stored:
             name, (array, attributes) = self._stored.popitem()
             if name in dataset.variables:
-                unpack_by_table(name, dataset.variables[name], array, attributes)
+                speed_up_decoding(name, dataset.variables[name], array, attributes)
         return dataset
 
     def children(self) -> list[Store]:

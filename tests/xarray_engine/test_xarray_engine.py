@@ -89,29 +89,33 @@ def test_filters(tmp_path, storage):
     assert_same_file(tmp_path / "a.nc")
 
 
-@pytest.mark.filterwarnings("ignore:.*multiple fill values")
-@pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "u2"])
+@pytest.mark.filterwarnings("ignore::xarray.SerializationWarning")
+@pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "u2", "f4", "f8"])
 @pytest.mark.parametrize(
     "attributes",
     [
         {},
+        {"missing_value": [7.0, 9.0000001, np.nan]},
         {"scale_factor": np.float32(0.1), "add_offset": np.float32(273.15)},
         {"scale_factor": 0.3, "missing_value": [1, 2], "_Unsigned": "true"},
         {"units": "days since 2000-01-01", "scale_factor": 0.5},
     ],
-    ids=["masked", "packed", "unsigned", "dates"],
+    ids=["masked", "missing", "packed", "unsigned", "dates"],
 )
-def test_large_packed_integers(tmp_path, dtype, attributes):
+def test_large_masked_and_packed_variables(tmp_path, dtype, attributes):
     with netCDF4.Dataset(tmp_path / "a.nc", "w") as file:
         file.createDimension("x", 300_000)
         variable = file.createVariable("data", dtype, "x", fill_value=5)
         variable[:] = np.arange(300_000).astype(dtype)
         variable.setncatts(attributes)
-    with xr.open_dataset(tmp_path / "a.nc", engine="pentad") as ours:
-        theirs = xr.load_dataset(tmp_path / "a.nc", engine="netcdf4")
+    with (
+        xr.open_dataset(tmp_path / "a.nc", engine="pentad") as ours,
+        xr.open_dataset(tmp_path / "a.nc", engine="netcdf4", cache=False) as theirs,
+    ):
         assert len(pickle.dumps(ours)) < 5000
         for key in 5, [9, 3, 9], slice(None, 10, -1000), slice(None):
             assert_same_dataset(pickle.loads(pickle.dumps(ours)).isel(x=key), theirs.isel(x=key))
+    assert_same_file(tmp_path / "a.nc", mask_and_scale=False)
 
 
 def indexers(length):
