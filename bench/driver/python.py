@@ -3,11 +3,12 @@
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import geometric_mean
 
 from clients.environments import HDF5_1_14, Environment
+from python_side import LIMIT_SECONDS
 
 from .peers import BENCH, BUILD
 from .programs import Result, run
@@ -48,8 +49,6 @@ class Contestant:
 
 PENTAD, H5PY, NETCDF4 = Contestant("pentad"), Contestant("h5py"), Contestant("netCDF4")
 PEERS = (H5PY, NETCDF4, Contestant("hidefix"), Contestant("pyfive"))
-# PyPI's h5py has libhdf5 2.0, which is much slower than 1.14 on some rows. The faster of the two counts.
-OLDER_H5PY = Contestant("h5py", environment=HDF5_1_14)
 UNDER_RUN = {peer: Contestant(peer.library, under_run=True) for peer in (H5PY, NETCDF4)}
 
 Times = Mapping[Contestant, float]
@@ -61,7 +60,9 @@ def measure(row: Row, folder: Path, reps: int, rounds: int) -> Times:
     if not row.writes:
         H5PY("make", row.name, file)
     results = {contestant: Result() for contestant in (PENTAD, *PEERS, *UNDER_RUN.values())}
-    results[OLDER_H5PY] = results[H5PY]
+    # PyPI's h5py has libhdf5 2.0, which is much slower than 1.14 on some rows. The faster of the two counts.
+    for newer in H5PY, UNDER_RUN[H5PY]:
+        results[replace(newer, environment=HDF5_1_14)] = results[newer]
     for round_number in range(rounds):
         for contestant in list(results)[:: -1 if round_number % 2 else 1]:
             output = contestant("write" if row.writes else "read", row.name, file, contestant.library, str(reps))
@@ -94,7 +95,9 @@ def _misses(row: Row, times: Times) -> Iterator[str]:
 
 def _cells(row: Row, times: Times) -> dict[str, str]:
     cells = {"Row": row.name + ", in xarray" * (row in XARRAY_ROWS)}
-    cells |= {peer.library: number(times.get(peer)) for peer in PEERS}
+    cells |= {
+        peer.library: "> " * (times.get(peer) == 1000 * LIMIT_SECONDS) + number(times.get(peer)) for peer in PEERS
+    }
     cells |= {"Pentad": number(times[PENTAD]), "Ratio": f"{number(_speedup(times))}x"}
     cells["Target"] = f"{TARGETS[row.name]}x" if row.name in TARGETS else ""
     for peer, ours in UNDER_RUN.items():

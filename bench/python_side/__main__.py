@@ -5,17 +5,29 @@ check ROW PATH                       check every value in such a file with h5py
 read|write ROW PATH LIBRARY REPS     time it; a write leaves one more file at PATH, to be checked
 """
 
+import signal
 import sys
 
-from . import core
+from . import LIMIT_SECONDS, core
 from .libraries import LIBRARIES, H5py
+
+
+def give_up(*_: object) -> None:
+    raise TimeoutError
 
 
 def time_core(action: str, row: core.Row, path: str, name: str, reps: int) -> list[int]:
     library = LIBRARIES[name](name)
     if action == "read":
+        signal.signal(signal.SIGALRM, give_up)
+        signal.alarm(LIMIT_SECONDS)
+        try:
+            first = row.time_read(library, path)
+        except TimeoutError:
+            return [LIMIT_SECONDS * 10**9]
+        signal.alarm(0)
         row.check(library, path)
-        return [row.time_read(library, path) for _ in range(reps)]
+        return [first, *(row.time_read(library, path) for _ in range(reps - 1))]
     times = [row.time_write(library, path, keep=False) for _ in range(reps)]
     row.time_write(library, path, keep=True)
     return times
