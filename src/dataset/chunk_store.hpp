@@ -36,6 +36,8 @@ class ChunkStore {
   virtual Bytes resident(Extent extent) = 0;
   /// The bytes, which are read into `room` unless they are resident.
   Bytes fetch(Extent extent, Buffer& room);
+  /// The file that the addresses are in. Null if they are not those of a file.
+  virtual const Transaction* file() const { return nullptr; }
   /// Whether the pool's threads may read and filter for it.
   virtual bool runs_on_any_thread() const = 0;
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/process.hpp"
+#include "dataset/run_writer.hpp"
 #include "dataset/transfer.hpp"
 #include "dataset/write_back.hpp"
 
@@ -16,13 +17,18 @@ using State = CachedChunk::State;
 /// Less gathering than this is done before a sleeping thread could help.
 constexpr std::uint64_t smallest_shared_cost = 768 * kib;
 constexpr std::uint64_t least_wave = 2 * mib;
-constexpr std::uint64_t largest_converted_run = 256 * kib;
 
 /// Sends each part of a write either straight to storage or into a chunk in the cache.
 class ChunkWriter {
  public:
   ChunkWriter(ChunkedArray& array, const PlainInput& in, bool has_gaps)
-      : array_(array), store_(*array.store), cache_(array.cache), write_back_(array), in_(in), has_gaps_(has_gaps) {}
+      : array_(array),
+        store_(*array.store),
+        cache_(array.cache),
+        write_back_(array),
+        direct_(*array.store, in, has_gaps),
+        in_(in),
+        has_gaps_(has_gaps) {}
 
   void write(const Batch& batch) {
     for (std::size_t index = 0; index < batch.size(); ++index) {
@@ -36,7 +42,7 @@ class ChunkWriter {
   }
 
   void finish() {
-    write_queued();
+    direct_.finish();
     std::unique_lock lock(cache_);
     cache_.count_lookups(hits_, misses_);
     const std::uint64_t cap = cache_.is_capped() ? cache_.limit() : unlimited;
@@ -82,7 +88,7 @@ class ChunkWriter {
         if (record) extent.address = store_.prepare_overwrite(part.chunk, extent, bytes_spanned(part));
         lock.unlock();
         if (!record && !part.covers(store_.grid().elements)) store_.write_zeros(extent);
-        return write_runs(part, extent.address);
+        return direct_.write(part, extent.address);
       }
       entry = cache_.admit(part.chunk, true).get();
       stays = record && !store_.is_filtered() && store_.is_writable_in_place(*record);
@@ -137,41 +143,6 @@ class ChunkWriter {
     return true;
   }
 
-  void write_runs(const Part& part, Address chunk) {
-    const std::size_t size = store_.element_size();
-    const Conversion& conversion = in_.conversion;
-    part.for_each_run([&](std::uint64_t stored, std::uint64_t memory, std::uint64_t length) {
-      const std::byte* from = in_.data + memory * conversion.from_size();
-      if (conversion.is_copy()) return queue(chunk + stored * size, {from, length * size});
-      const std::uint64_t most = std::max<std::uint64_t>(largest_converted_run / size, 1);
-      for (std::uint64_t done = 0; done < length; done += most) {
-        const std::uint64_t count = std::min(most, length - done);
-        Buffer converted = has_gaps_ ? Buffer::zeroed(count * size) : Buffer(count * size);
-        conversion.run({from + done * conversion.from_size(), conversion.from_size()}, {converted.data(), size}, count);
-        const Bytes bytes = converted;
-        store_.write(chunk + (stored + done) * size, {&bytes, 1});
-      }
-    });
-  }
-
-  void queue(Address address, Bytes bytes) {
-    if (address != queued_range_.end() || queued_.size() >= 65536) {
-      write_queued();
-      queued_range_ = {address, 0};
-    }
-    queued_range_.size += bytes.size();
-    if (!queued_.empty() && queued_.back().data() + queued_.back().size() == bytes.data()) {
-      queued_.back() = {queued_.back().data(), queued_.back().size() + bytes.size()};
-    } else {
-      queued_.push_back(bytes);
-    }
-  }
-
-  void write_queued() {
-    if (!queued_.empty()) store_.write(queued_range_.address, queued_);
-    queued_.clear();
-  }
-
   void run_job(const Job& job) {
     job.entry->task.wait();
     if (job.needs_fill) array_.fill.spread(job.entry->bytes);
@@ -199,12 +170,11 @@ class ChunkWriter {
   ChunkStore& store_;
   ChunkCache& cache_;
   WriteBack write_back_;
+  RunWriter direct_;
   const PlainInput& in_;
   bool has_gaps_;
   SmallVector<Job, 4> wave_;
   std::uint64_t wave_cost_ = 0;
-  Extent queued_range_{0, 0};
-  SmallVector<Bytes, 4> queued_;
   std::uint64_t hits_ = 0;
   std::uint64_t misses_ = 0;
 };

@@ -16,6 +16,7 @@ class IndexedStore final : public ChunkStore {
   std::optional<ChunkRecord> locate(ChunkCoordinates chunk) override;
   void read(Address address, std::span<const MutableBytes> parts) override { context_.file.read(address, parts); }
   Bytes resident(Extent extent) override { return context_.file.resident(extent); }
+  const Transaction* file() const override { return &context_.file; }
   bool runs_on_any_thread() const override;
 
   /// In no particular order. After a crash some may lie outside the dataset.

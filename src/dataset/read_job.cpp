@@ -6,6 +6,7 @@
 #include "base/arithmetic.hpp"
 #include "base/interruption.hpp"
 #include "base/process.hpp"
+#include "dataset/prefetch.hpp"
 #include "dataset/transfer.hpp"
 
 namespace pentad {
@@ -26,6 +27,7 @@ class JobRunner {
   JobRunner(ChunkedArray& array, const PlainOutput& out) : array_(array), store_(*array.store), out_(out) {}
 
   void run(std::span<const ReadJob> jobs) {
+    prefetch(store_, jobs);
     for (std::size_t index = 0; index < jobs.size(); ++index) {
       const ReadJob& job = jobs[index];
       switch (job.way) {

@@ -29,6 +29,7 @@ class ContiguousStore final : public TiledStore {
   }
 
   Bytes resident(Extent extent) override { return file_.resident(extent); }
+  const Transaction* file() const override { return &file_; }
   bool runs_on_any_thread() const override { return file_.storage().runs_on_any_thread(); }
 
   void prepare_write(bool covers_everything, const FillValue& fill) override {

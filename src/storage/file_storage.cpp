@@ -167,6 +167,16 @@ void FileStorage::read(std::uint64_t offset, std::span<const MutableBytes> parts
   });
 }
 
+bool FileStorage::would_wait(std::uint64_t offset) const noexcept {
+  std::byte probe{};
+  const iovec vector{&probe, 1};
+  return preadv2(descriptor_, &vector, 1, static_cast<off_t>(offset), RWF_NOWAIT) < 0 && errno == EAGAIN;
+}
+
+void FileStorage::prefetch(std::uint64_t offset, std::uint64_t size) const noexcept {
+  posix_fadvise(descriptor_, static_cast<off_t>(offset), static_cast<off_t>(size), POSIX_FADV_WILLNEED);
+}
+
 std::shared_ptr<const std::byte> FileStorage::map(std::uint64_t offset, std::size_t size) {
   require_inside(offset, size, this->size());
   if (size == 0) return nullptr;

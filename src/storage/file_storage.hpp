@@ -50,6 +50,8 @@ class FileStorage final : public Storage {
   std::uint64_t size() const override { return size_.load(std::memory_order_acquire); }
   std::uint64_t refresh_size() override;
   void read(std::uint64_t offset, std::span<const MutableBytes> parts) const override;
+  bool would_wait(std::uint64_t offset) const noexcept override;
+  void prefetch(std::uint64_t offset, std::uint64_t size) const noexcept override;
   std::shared_ptr<const std::byte> map(std::uint64_t offset, std::size_t size) override;
   void write(std::uint64_t offset, std::span<const Bytes> parts) override;
   void resize(std::uint64_t size) override;

@@ -22,6 +22,11 @@ class Storage {
   /// Fills `parts` in turn from consecutive bytes. Throws `Errc::truncated` if the file ends first.
   virtual void read(std::uint64_t offset, std::span<const MutableBytes> parts) const = 0;
 
+  /// Whether reading that byte is known to need the disk.
+  virtual bool would_wait(std::uint64_t /*offset*/) const noexcept { return false; }
+  /// Starts to bring in bytes that will soon be read, without waiting for them.
+  virtual void prefetch(std::uint64_t /*offset*/, std::uint64_t /*size*/) const noexcept {}
+
   /// The whole file, if it is all in memory.
   virtual Bytes resident() const noexcept { return {}; }
   /// Read-only access to a range, which outlives this object and `close`.

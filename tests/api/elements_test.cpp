@@ -232,6 +232,31 @@ TEST_P(ElementsTest, SurviveTransfersThatAreSharedAmongThreads) {
   }
 }
 
+TEST_P(ElementsTest, KeepWhatLiesBetweenClustersOfShortRuns) {
+  const std::vector<DatasetOptions> layouts{
+      {}, {.type = Datatype::integer(8, true, ByteOrder::big)}, {.chunks = {300, 900}}};
+  const Selection clusters{{3, 600, 97}, {5, 900, 83}};
+  // A lone point waits to be merged while the cluster around it is read.
+  const Selection points = Selection::points(2, {500, 11, 500, 10, 500, 12, 500, 14, 500, 12});
+  Array<int> expected({600, 900});
+  std::iota(expected.begin(), expected.end(), 0);
+  const File file(path, Mode::create, {.format = GetParam()});
+  for (std::size_t i = 0; i < layouts.size(); ++i) file.write(std::to_string(i), expected, layouts[i]);
+
+  for (int row = 3; row < 600; row += 97) {
+    for (int column = 5; column < 900; column += 83) expected(row, column) = -1;
+  }
+  std::ranges::copy(std::array{-3, -2, -6}, &expected(500, 10));
+  expected(500, 14) = -5;
+  for (const Link& link : file.links()) {
+    const Dataset dataset = file.dataset(link.name);
+    dataset.write(std::vector(77, -1), clusters);
+    dataset.write(std::array{-2, -3, -4, -5, -6}, points);
+    EXPECT_EQ(dataset.read_as<std::vector<int>>(clusters), std::vector(77, -1)) << link.name;
+    EXPECT_TRUE(std::ranges::equal(dataset.read<int>(), expected)) << link.name;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Formats, ElementsTest, testing::Values(Format::v1_8, Format::v1_10));
 
 }  // namespace
