@@ -52,7 +52,9 @@ struct Hdf5Objects {
   Dataset reopen(const VariableNode& node) const;
   Object owner(const AttributeList& list) const {
     if (list.variable == nullptr) return group(*list.group);
-    return variables[list.variable->serial].address != 0 ? reopen(*list.variable) : dataset(*list.variable);
+    const Object& found =
+        variables[list.variable->serial].address != 0 ? reopen(*list.variable) : dataset(*list.variable);
+    return found;
   }
   /// Nothing for an atomic type, or for one that has no name in the file.
   std::optional<Object> named_type(TypeId id) const {
