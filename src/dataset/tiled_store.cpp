@@ -80,7 +80,10 @@ class ContiguousStore final : public TiledStore {
 class CompactStore final : public TiledStore {
  public:
   explicit CompactStore(const StoreContext& context) : TiledStore(context) {
-    const Bytes stored = context.layout.compact;
+    // JLD2 writes an empty string with no bytes, which is taken for one NUL.
+    static constexpr std::byte nul{};
+    const bool is_empty_string = context.layout.compact.empty() && context.type.type_class() == TypeClass::string;
+    const Bytes stored = is_empty_string ? Bytes(&nul, 1) : Bytes(context.layout.compact);
     if (stored.size() < total_size()) {
       fail(Errc::corrupt, "damaged layout: it holds {} of the dataset's {} bytes", stored.size(), total_size());
     }

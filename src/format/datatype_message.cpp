@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/arithmetic.hpp"
+#include "model/storage_type.hpp"
 
 namespace pentad::format {
 namespace {
@@ -106,6 +107,9 @@ EnumType decode_enum(Cursor& in, const Preamble& type, int depth) {
 SequenceType decode_sequence(Cursor& in, const Preamble& type, int depth) {
   if (type.nibble(0) > 1) in.corrupt("unknown kind {} of variable-length data", type.nibble(0));
   Datatype element = decode_nested(in, depth);
+  // libhdf5 declares these with the size that they have in its memory, and stores them as it does any others.
+  if (const auto* reference = element.as<ReferenceType>(); reference && reference->form > ReferenceType::Form::region)
+    element = Datatype(stored_reference_size(reference->form, in.widths().offset), *reference);
   if (type.nibble(0) == 0) return {.element = std::move(element)};
   return {.is_string = true, .text = decode_text(in, type.nibble(1), type.nibble(2))};
 }
@@ -127,7 +131,9 @@ Datatype decode_nested(Cursor& in, int depth) {
     case TypeClass::integer: return {type.size, IntegerType{decode_bits(in, type), type.has(signed_bit)}};
     case TypeClass::floating: return {type.size, decode_float(in, type)};
     case TypeClass::time: return {type.size, TimeType{{.order = type.order(), .precision = in.u16()}}};
-    case TypeClass::string: return {type.size, decode_text(in, type.nibble(0), type.nibble(1))};
+    // JLD2 writes an empty string with no bytes.
+    case TypeClass::string:
+      return {depth == 1 && type.size == 0 ? 1 : type.size, decode_text(in, type.nibble(0), type.nibble(1))};
     case TypeClass::bitfield: return {type.size, BitfieldType{decode_bits(in, type)}};
     case TypeClass::opaque: return {type.size, OpaqueType{std::string(in.padded_string(type.flags & 0xff))}};
     case TypeClass::compound: return {type.size, decode_compound(in, type, depth)};

@@ -58,8 +58,10 @@ FormPtr Describer::unnamed_form(const Datatype& type) const {
   if (is_variable_text(type)) return basic_form(Kind::string);
   if (type.type_class() == TypeClass::reference) return reference_form(any_name);
   if (type.type_class() != TypeClass::string) return unsupported_form(to_string(type));
+  // JLD2 pads no string, but the engine reads its empty one as a NUL.
+  const bool is_exact = dialect_ == Dialect::jld2 && type.size() > 1;
   return make_form({Kind::string, basic_form(Kind::string)->name, type.size(),
-                    dialect_ == Dialect::jld2 ? Form::Encoding::exact : Form::Encoding::terminated});
+                    is_exact ? Form::Encoding::exact : Form::Encoding::terminated});
 }
 
 FormPtr Describer::built_in_form(std::string_view name, const Datatype& type) const {

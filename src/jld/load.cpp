@@ -112,9 +112,9 @@ class Loader {
       action();
     } catch (const Error& error) {
       std::string_view problem = error.what();
-      if (const std::string file = start_.file_name() + ": "; problem.starts_with(file))
-        problem.remove_prefix(file.size());
-      if (problem.starts_with(": ")) problem.remove_prefix(2);
+      for (const std::string& place : {start_.file_name() + ": ", start_.path() + ": ", std::string(": ")}) {
+        if (problem.starts_with(place)) problem.remove_prefix(place.size());
+      }
       refuse(start_, error.code(), problem);
     }
   }

@@ -9,14 +9,14 @@ enum { to_group, to_region, to_attribute, to_other_file, to_nothing, count };
 typedef struct {
   int label;
   H5R_ref_t target;
-  H5R_ref_t more[2];
+  hvl_t more;
 } Entry;
 
 static const int values[2][3] = {{1, 2, 3}, {4, 5, 6}};
 static char other_path[4096];
 
 static hid_t entry_type(void) {
-  const hid_t list = OK(H5Tarray_create(H5T_STD_REF, 1, (hsize_t[]){2}));
+  const hid_t list = OK(H5Tvlen_create(H5T_STD_REF));
   const hid_t type = OK(H5Tcreate(H5T_COMPOUND, sizeof(Entry)));
   OK(H5Tinsert(type, "label", HOFFSET(Entry, label), H5T_NATIVE_INT));
   OK(H5Tinsert(type, "target", HOFFSET(Entry, target), H5T_STD_REF));
@@ -63,7 +63,7 @@ static void write_files(const char* path) {
   write_vector(file, "references", H5T_STD_REF, count, made);
 
   const hid_t type = entry_type();
-  write_vector(file, "entries", type, 1, &(Entry){7, made[to_group], {made[to_region], made[to_attribute]}});
+  write_vector(file, "entries", type, 1, &(Entry){7, made[to_group], {2, &made[to_region]}});
   const hid_t scalar = OK(H5Screate(H5S_SCALAR));
   const hid_t attribute =
       OK(H5Acreate_by_name(file, "group", "link", H5T_STD_REF, scalar, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
@@ -134,11 +134,12 @@ static void check_files(const char* path) {
   check_attribute(&found[to_attribute]);
   check_other_file(&found[to_other_file]);
 
-  EXPECT(entry.label == 7 && H5Rget_type(&entry.more[1]) == H5R_ATTR);
+  H5R_ref_t* more = entry.more.p;
+  EXPECT(entry.label == 7 && entry.more.len == 2);
   EXPECT(H5Requal(&entry.target, &found[to_group]) > 0 && H5Requal(&entry.target, &found[to_attribute]) == 0);
-  EXPECT(H5Requal(&entry.more[1], &found[to_attribute]) > 0);
+  EXPECT(H5Requal(&more[1], &found[to_attribute]) > 0);
   H5R_ref_t copy;
-  OK(H5Rcopy(entry.more, &copy));
+  OK(H5Rcopy(more, &copy));
   const hid_t scalar = OK(H5Screate(H5S_SCALAR));
   OK(H5Treclaim(type, scalar, H5P_DEFAULT, &entry));
   for (int i = 0; i < count; ++i) OK(H5Rdestroy(&found[i]));

@@ -274,3 +274,18 @@ def test_a_damaged_file_loads_or_raises(corpus, path, name):
             except (OSError, KeyError, TypeError, ValueError, MemoryError):
                 refused += 1
     assert 0 < refused < 500
+
+
+def test_jld2s_empty_string_has_no_bytes(path):
+    compact = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
+    compact.set_layout(h5py.h5d.COMPACT)
+    # The earliest format has no checksums, so the sizes can be patched to what JLD2 writes and libhdf5 refuses.
+    with h5py.File(path, "w", userblock_size=512, libver="earliest") as file:
+        scalar = h5py.h5s.create(h5py.h5s.SCALAR)
+        h5py.Dataset(h5py.h5d.create(file.id, b"x", h5py.h5t.py_create("S1"), scalar, compact))[()] = b"Q"
+    image = b"HDF5-based Julia Data Format, version 0.2.0".ljust(512, b"\0") + path.read_bytes()[512:]
+    for old, new in [(b"\x13\1\0\0\1\0\0\0", b"\x13\1\0\0\0\0\0\0"), (b"\3\0\1\0Q", b"\3\0\0\0\0")]:
+        assert image.count(old) == 1
+        image = image.replace(old, new)
+    path.write_bytes(image)
+    assert jld.load(path) == {"x": ""}
