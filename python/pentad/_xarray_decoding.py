@@ -6,7 +6,7 @@ xarray's own decoder says what each stored value stands for, so the results are 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,9 @@ from xarray.conventions import decode_cf_variable
 from xarray.core import indexing
 
 from pentad._core import look_up
+
+if TYPE_CHECKING:
+    from pentad._xarray_store import LazyArray
 
 # Elements. Below this many, preparing costs more than it saves, and this many stay in the CPU's cache.
 _BLOCK = 1 << 18
@@ -34,13 +37,13 @@ class _EveryValue(BackendArray):
 
 @dataclass
 class _Decoded(BackendArray):
-    stored: BackendArray
+    stored: "LazyArray"
     decode: Callable[[NDArray[Any]], NDArray[Any]]
     dtype: np.dtype[Any]
     shape: tuple[int, ...]
 
     def __getitem__(self, key: indexing.ExplicitIndexer) -> Any:
-        return self.decode(self.stored[key])  # type: ignore[index]
+        return self.decode(self.stored[key])
 
 
 def _by_table(table: Variable, packed: NDArray[Any]) -> NDArray[Any]:
@@ -57,7 +60,7 @@ def _mask_in_place(missing: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
     return values
 
 
-def speed_up_decoding(name: str, decoded: Variable, stored: BackendArray, attributes: dict[str, Any]) -> None:
+def speed_up_decoding(name: str, decoded: Variable, stored: "LazyArray", attributes: dict[str, Any]) -> None:
     """Replaces the lazy data of `decoded` if it comes from short integers, or from floats that are only masked."""
     if decoded.dtype.kind != "f" or decoded.size < _BLOCK:
         return

@@ -166,12 +166,12 @@ nb::object look_up(nb::handle any_table, nb::handle any_indices) {
   const nb::object table = checked(PyArray_FROM_OF(any_table.ptr(), NPY_ARRAY_C_CONTIGUOUS));
   const nb::object indices = checked(PyArray_FROM_OF(any_indices.ptr(), NPY_ARRAY_C_CONTIGUOUS));
   const std::size_t width = item_size(dtype_of_array(indices));
-  const std::size_t value_size = item_size(dtype_of_array(table));
-  if (width > 2 || shape_of(table) != Shape{1U << (8 * width)} || !PyArray_ISFLOAT(as_array(table)) ||
-      (value_size != sizeof(float) && value_size != sizeof(double))) {
+  const int value_type = PyArray_TYPE(as_array(table));
+  if (width > 2 || shape_of(table) != Shape{1U << (8 * width)} ||
+      (value_type != NPY_FLOAT && value_type != NPY_DOUBLE)) {
     raise(PyExc_ValueError, "the table does not suit the indices");
   }
-  const auto kernel = value_size == sizeof(float)
+  const auto kernel = value_type == NPY_FLOAT
                           ? (width == 1 ? gather<std::uint8_t, float> : gather<std::uint16_t, float>)
                           : (width == 1 ? gather<std::uint8_t, double> : gather<std::uint16_t, double>);
   const Shape shape = shape_of(indices);
