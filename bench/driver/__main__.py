@@ -1,122 +1,95 @@
 """The command line of `./dev bench`."""
 
 import argparse
-import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from pathlib import Path
 
-from . import many, netcdf, python
-from .features import compare_features
-from .measure import Line, measure, modes, reference_writer
-from .peers import BUILD, PENTAD
-from .programs import BenchError
-from .report import report
-from .rows import SETS, Row
+from . import core, features, many, netcdf, python, real, scale, sweep
+from .peers import BUILD
+from .programs import BenchError, positive
 
 
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)
+@dataclass(frozen=True)
+class BenchSet:
+    summary: str
+    # Gets the options, with `dir` an empty folder. Prints its results, and returns whether every target was met.
+    compare: Callable[[argparse.Namespace], bool]
+    # What `--rows` chooses from.
+    rows: Collection[str] = ()
+    add_options: tuple[Callable[[argparse.ArgumentParser], None], ...] = ()
 
 
-def chosen_rows(parser: argparse.ArgumentParser, listed: str | None, rows: Collection[str]) -> list[str]:
-    names = list(dict.fromkeys(listed.split(",") if listed else rows))
-    if unknown := [name for name in names if name not in rows]:
-        parser.error(f"no row {', '.join(unknown)}; choose from {', '.join(rows)}")
-    return names
-
-
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        prog="./dev bench",
-        description="Measures Pentad beside libhdf5 and rust-hdf5, which it installs with micromamba and cargo.",
-        epilog="The peers go to build/peers, or to the folder $PENTAD_BENCH_PEERS.",
-    )
-    parser.add_argument(
-        "set", choices=[*SETS, "python", "many", "features"], help="or netcdf, which has options of its own"
-    )
-    parser.add_argument("--check", action="store_true", help="exit with status 1 if a target is missed")
-    parser.add_argument("--rows", metavar="A,B", help="run only these rows")
-    parser.add_argument("--reps", type=positive, metavar="N", help="repetitions in each process (default: by row)")
+def add_rounds(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rounds", type=positive, default=3, metavar="N", help="processes per contestant (default: 3)")
+
+
+def add_reps(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--reps", type=positive, metavar="N", help="repetitions in each process (default: by row)")
+
+
+SETS = {
+    "core": BenchSet("beside libhdf5 and rust-hdf5", core.compare, core.ROWS, (add_rounds, add_reps, core.add_options)),
+    "real": BenchSet("what users report, through each interface", real.compare, real.ROWS, (real.add_options,)),
+    "python": BenchSet("the Python package and xarray", python.compare, python.ROWS, (add_rounds, add_reps)),
+    "many": BenchSet("thousands of JLD files", many.compare, many.ROWS, (add_rounds, add_reps)),
+    "netcdf": BenchSet("beside libnetcdf", netcdf.compare, netcdf.ALL_ROWS, (add_rounds,)),
+    "features": BenchSet("each type, filter and selection", features.compare, (), (features.add_options,)),
+    "sweep": BenchSet("random datasets and access patterns", sweep.compare, (), (sweep.add_options,)),
+    "scale": BenchSet("ten times the items, and a stream of 20 GB", scale.compare, scale.ROWS),
+}
+
+
+def parse_options(name: str, words: list[str]) -> argparse.Namespace:
+    chosen = SETS[name]
+    parser = argparse.ArgumentParser(prog=f"./dev bench {name}", description=f"Measures {chosen.summary}.")
+    parser.add_argument("--check", action="store_true", help="exit with status 1 if a target is missed")
     parser.add_argument("--dir", type=Path, default=BUILD, metavar="D", help="where files go (default: build folder)")
-    parser.add_argument("--markdown", action="store_true", help="print the table as Markdown")
-    parser.add_argument(
-        "--profile",
-        nargs="?",
-        const="",
-        metavar="COMMAND",
-        help="run only Pentad's program, in this environment, and under COMMAND if given: --profile 'perf record -g'",
-    )
-    arguments = parser.parse_args()
-
-    if not arguments.dir.is_dir():
-        parser.error(f"{arguments.dir} is not a folder")
-    if arguments.set == "features":
-        arguments.rows = arguments.rows.split(",") if arguments.rows else []
-        return arguments
-
-    if arguments.set == "many":
-        if arguments.profile is not None:
-            parser.error("--profile is for the C++ sets; bench/many_side.py runs one row of this one")
-        arguments.rows = chosen_rows(parser, arguments.rows, many.ROWS)
-        return arguments
-
-    if arguments.set == "python" and arguments.profile is not None:
-        parser.error("--profile is for the C++ sets; `python -m python_side` runs one Python row")
-    rows = {row.name: row for row in (python.ROWS if arguments.set == "python" else SETS[arguments.set].rows)}
-    arguments.rows = [rows[name] for name in chosen_rows(parser, arguments.rows, rows)]
-    return arguments
+    parser.add_argument("--markdown", action="store_true", help="print tables as Markdown")
+    if chosen.rows:
+        parser.add_argument("--rows", metavar="A,B", default=",".join(chosen.rows), help="run only these rows")
+    for add in chosen.add_options:
+        add(parser)
+    options = parser.parse_args(words)
+    if not options.dir.is_dir():
+        parser.error(f"{options.dir} is not a folder")
+    if chosen.rows:
+        options.rows = list(dict.fromkeys(options.rows.split(",")))
+        if unknown := [row for row in options.rows if row not in chosen.rows]:
+            parser.error(f"no row {', '.join(unknown)}; choose from {', '.join(chosen.rows)}")
+    return options
 
 
-def profile(row: Row, folder: Path, reps: int, wrapper: str) -> None:
-    file = folder / "data.h5"
-    if not row.writes:
-        reference_writer().make(row.name, file)
-    for _, mapped in modes(row):
-        program = replace(PENTAD, variant="mapped" if mapped else "")
-        command = [*shlex.split(wrapper), *map(str, program.time_command(row.name, file, reps))]
-        print(shlex.join(command), file=sys.stderr)
-        subprocess.run(command, check=True)
+def passes(name: str, options: argparse.Namespace) -> bool:
+    with tempfile.TemporaryDirectory(prefix="pentad-bench-", dir=options.dir) as folder:
+        options.dir = Path(folder)
+        return SETS[name].compare(options) or not options.check
 
 
-def main() -> int:
-    if sys.argv[1:2] == ["netcdf"]:
-        return netcdf.main(sys.argv[2:])
-    arguments = parse_arguments()
-    if arguments.set in ("features", "many"):
-        with tempfile.TemporaryDirectory(prefix="pentad-bench-", dir=arguments.dir) as folder:
-            if arguments.set == "many":
-                met = many.compare(arguments.rows, Path(folder), arguments.reps, arguments.rounds, arguments.markdown)
-            else:
-                met = compare_features(Path(folder), arguments.rows, arguments.markdown)
-        return 1 if arguments.check and not met else 0
-
-    if arguments.set == "python":
-        met = python.compare(arguments.rows, arguments.dir, arguments.reps, arguments.rounds, arguments.markdown)
-        return 1 if arguments.check and not met else 0
-
-    lines: list[Line] = []
-    for row in arguments.rows:
-        reps = arguments.reps or row.reps
-        with tempfile.TemporaryDirectory(prefix="pentad-bench-", dir=arguments.dir) as folder:
-            if arguments.profile is not None:
-                profile(row, Path(folder), reps, arguments.profile)
-            else:
-                print(f"Measuring {row.name}", file=sys.stderr)
-                lines += measure(row, Path(folder), reps, arguments.rounds)
-    met = not lines or report(SETS[arguments.set], lines, arguments.markdown)
-    return 1 if arguments.check and not met else 0
+def main(words: list[str]) -> int:
+    if words and words[0] in SETS:
+        return 0 if passes(words[0], parse_options(words[0], words[1:])) else 1
+    if not words or "--help" in words or not words[0].startswith("--"):
+        print("Usage: ./dev bench SET [OPTIONS]. With options and no set, such as --check, it runs every set.\n")
+        print(*(f"  {name:10}{each.summary}" for name, each in SETS.items()), sep="\n")
+        print("\nPeers are installed with micromamba, cargo and pip, in build/peers or in $PENTAD_BENCH_PEERS.")
+        return 0 if "--help" in words else 2
+    missed = []
+    for name, options in [(name, parse_options(name, words)) for name in SETS]:
+        print(f"\n== {name}\n", flush=True)
+        if not passes(name, options):
+            missed.append(name)
+    if missed:
+        print(f"\nSets with missed targets: {', '.join(missed)}")
+    return 1 if missed else 0
 
 
 if __name__ == "__main__":
     try:
-        sys.exit(main())
+        sys.exit(main(sys.argv[1:]))
     except (BenchError, OSError, subprocess.CalledProcessError) as error:
         print(f"bench: {error}", file=sys.stderr)
         sys.exit(2)

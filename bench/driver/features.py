@@ -1,5 +1,6 @@
 """Runs bench/features.py on both versions of libhdf5, and on Pentad in place of each."""
 
+import argparse
 import json
 import sys
 from collections.abc import Sequence
@@ -22,8 +23,12 @@ def _best_times(prefix: Sequence[str | Path], folder: Path, names: Sequence[str]
     return best
 
 
-def compare_features(folder: Path, names: Sequence[str], markdown: bool) -> bool:
-    """Prints a table of the cases whose names hold any of `names`, and returns whether none is slower than libhdf5."""
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--cases", metavar="A,B", help="run only the cases whose names hold one of these")
+
+
+def compare(options: argparse.Namespace) -> bool:
+    folder, names = options.dir, options.cases.split(",") if options.cases else []
     print("Measuring each type, filter and selection", file=sys.stderr)
     theirs = _best_times([], folder, names)
     ours = _best_times([BUILD / "bin/pentad", "run"], folder, names)
@@ -36,6 +41,6 @@ def compare_features(folder: Path, names: Sequence[str], markdown: bool) -> bool
             records[-1][f"{way} ratio"] = f"{number(peer / own)}x"
             if peer / own < TIE:
                 slower.append(f"{name} ({way.lower()})")
-    print(*table(records, markdown), sep="\n")
+    print(*table(records, options.markdown), sep="\n")
     print(f"\nBest times in milliseconds. Slower than libhdf5: {'; '.join(slower) or 'none'}")
     return not slower

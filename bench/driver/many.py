@@ -1,5 +1,6 @@
 """`./dev bench many`: thousands of small JLD files from Python, beside h5py."""
 
+import argparse
 import json
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,7 +11,7 @@ from typing import Any
 from .peers import BENCH, BUILD
 from .programs import run
 from .python import ENVIRONMENT
-from .report import TIE, number, table
+from .report import TIE, number, print_list, table
 
 WAYS = ("h5py", "loop", "read_each", "read_many")
 REPS = 3
@@ -98,13 +99,13 @@ def _memory(folder: Path, misses: list[str]) -> Iterator[str]:
         yield f"memory: {way} peaks at {early / 2**20:.1f} MiB after 10,000 files and {late / 2**20:.1f} after 100,000"
 
 
-def compare(rows: Sequence[str], folder: Path, reps: int | None, rounds: int, markdown: bool) -> bool:
-    """Measures the rows with files in the empty `folder`, and prints them. Returns whether every target was met."""
+def compare(options: argparse.Namespace) -> bool:
+    folder, reps, rounds = options.dir, options.reps, options.rounds
     ENVIRONMENT.install()
     records: list[dict[str, str]] = []
     notes: list[str] = []
     misses: list[str] = []
-    for name in rows:
+    for name in options.rows:
         print(f"Measuring {name}", file=sys.stderr)
         if name in SPEEDS:
             records.append(_speed(name, folder, reps or REPS, rounds, misses))
@@ -113,8 +114,7 @@ def compare(rows: Sequence[str], folder: Path, reps: int | None, rounds: int, ma
         else:
             notes += _memory(folder, misses)
     if records:
-        print(*table(records, markdown), "", LEGEND, "", sep="\n")
+        print(*table(records, options.markdown), "", LEGEND, "", sep="\n")
     print(*(f"- {note}" for note in notes), sep="\n")
-    if misses:
-        print("\nMissed targets:", *(f"- {miss}" for miss in misses), sep="\n")
+    print_list("Missed targets", misses)
     return not misses

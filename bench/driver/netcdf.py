@@ -3,7 +3,6 @@
 import argparse
 import math
 import sys
-import tempfile
 from functools import cache
 from pathlib import Path
 
@@ -33,6 +32,7 @@ ROWS: dict[str, tuple[float, str | None]] = {
     "classic-read": (2, "classic-write"),
     "classic-series": (2, "classic-write"),
 }
+ALL_ROWS = (VLEN_ROW, *ROWS)
 
 
 @cache
@@ -117,24 +117,12 @@ def report_vlens(folder: Path, rounds: int) -> list[str]:
     return missed
 
 
-def main(words: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="./dev bench netcdf", description=f"Measures beside libnetcdf {VERSION}.")
-    names = [VLEN_ROW, *ROWS]
-    parser.add_argument("--check", action="store_true", help="exit with status 1 if a target is missed")
-    parser.add_argument("--rows", metavar="A,B", default=",".join(names), help="run only these rows")
-    parser.add_argument("--rounds", type=int, default=3, metavar="N", help="processes per contestant (default: 3)")
-    parser.add_argument("--dir", type=Path, default=BUILD, metavar="D", help="where files go (default: build folder)")
-    arguments = parser.parse_args(words)
-    rows, rounds = arguments.rows.split(","), max(arguments.rounds, 1)
-    if unknown := set(rows) - set(names):
-        parser.error(f"no row {', '.join(unknown)}; choose from {', '.join(names)}")
+def compare(options: argparse.Namespace) -> bool:
     if not (BUILD / "lib/pentad/hdf5-2/libnetcdf.so.22").exists():
         raise BenchError("Pentad's libnetcdf is not built")
-
-    with tempfile.TemporaryDirectory(prefix="pentad-bench-", dir=arguments.dir) as folder:
-        missed = report_vlens(Path(folder), rounds) if VLEN_ROW in rows else []
-        if others := [row for row in rows if row != VLEN_ROW]:
-            missed += report_rows(others, Path(folder), rounds)
+    missed = report_vlens(options.dir, options.rounds) if VLEN_ROW in options.rows else []
+    if others := [row for row in options.rows if row != VLEN_ROW]:
+        missed += report_rows(others, options.dir, options.rounds)
     if missed:
         print(f"Missed: {', '.join(missed)}", file=sys.stderr)
-    return 1 if arguments.check and missed else 0
+    return not missed

@@ -16,6 +16,13 @@ class BenchError(Exception):
         self.status = status
 
 
+def positive(text: str) -> int:
+    """For options that count something."""
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
 def run(command: Sequence[str | Path], settings: Mapping[str, str] | None = None) -> str:
     """Returns the command's output. It sees no tuning variables other than `settings`."""
     tuning = ("HDF5_", "OMP_", "PENTAD_", "RAYON_")

@@ -1,5 +1,6 @@
 """`./dev bench python`: the Python package and its xarray engine, beside their peers."""
 
+import argparse
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,7 +13,7 @@ from python_side import LIMIT_SECONDS
 
 from .peers import BENCH, BUILD
 from .programs import Result, run
-from .report import TIE, number, table
+from .report import TIE, number, print_list, table
 from .rows import CORE, Row
 
 ENVIRONMENT = Environment(
@@ -22,7 +23,7 @@ ENVIRONMENT = Environment(
 )
 
 XARRAY_ROWS = (Row("satellite", 3, reps=2, compressed=True), Row("climate", 3, reps=2, compressed=True))
-ROWS = (*CORE.rows, *XARRAY_ROWS)
+ROWS = {row.name: row for row in (*CORE.rows, *XARRAY_ROWS)}
 # Against h5py on the core set, and against the netcdf4 engine in xarray.
 TARGETS = {"many-files": 15, "satellite": 3, "climate": 3}
 MEAN_TARGET = 4
@@ -115,18 +116,16 @@ def report(lines: Sequence[tuple[Row, Times]], markdown: bool) -> bool:
         print(f"\nGeometric mean: {mean:.2f}x h5py over {len(speedups)} rows (target {MEAN_TARGET}x)")
         if mean < MEAN_TARGET and len(speedups) == len(CORE.rows):
             misses.append(f"geometric mean: {mean:.2f}x h5py, where the target is {MEAN_TARGET}x")
-    if misses:
-        print("\nMissed targets:", *(f"- {miss}" for miss in misses), sep="\n")
+    print_list("Missed targets", misses)
     return not misses
 
 
-def compare(rows: Sequence[Row], parent: Path, reps: int | None, rounds: int, markdown: bool) -> bool:
-    """Measures the rows with files under `parent`, and reports on them."""
+def compare(options: argparse.Namespace) -> bool:
     ENVIRONMENT.install()
     HDF5_1_14.install()
     lines = []
-    for row in rows:
+    for row in (ROWS[name] for name in options.rows):
         print(f"Measuring {row.name}", file=sys.stderr)
-        with tempfile.TemporaryDirectory(prefix="pentad-bench-", dir=parent) as folder:
-            lines.append((row, measure(row, Path(folder), reps or row.reps, rounds)))
-    return report(lines, markdown)
+        with tempfile.TemporaryDirectory(dir=options.dir) as folder:
+            lines.append((row, measure(row, Path(folder), options.reps or row.reps, options.rounds)))
+    return report(lines, options.markdown)

@@ -3,7 +3,6 @@
 import argparse
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,8 +11,8 @@ from statistics import geometric_mean
 from clients.environments import PYPI
 
 from .peers import BENCH, BUILD, HDF5_VERSIONS
-from .programs import BenchError, Result
-from .report import TIE, number, table
+from .programs import BenchError, Result, positive
+from .report import TIE, number, print_list, table
 from .rows import SIZE_MARGIN
 from .sides import LIKE_LIBHDF5, Side, c_api, cpp_api, reference, stock
 
@@ -36,7 +35,7 @@ class Row:
         return self.name.split("-")[0] + "-write"
 
 
-ROWS = (
+_ROWS = (
     Row("satellite-all"),
     Row("satellite-windows"),
     Row("climate-write", "climate-all", compressed=True),
@@ -62,6 +61,7 @@ ROWS = (
     Row("virtual-frames"),
     Row("edit", "edit-all"),
 )
+ROWS = {row.name: row for row in _ROWS}
 
 # Each of Pentad's contestants, and the peer that it is compared with.
 PEER_OF = {"C++": "libhdf5", "One thread": "libhdf5", "C API": "libhdf5", "Python": "h5py", "Run": "h5py"}
@@ -172,34 +172,21 @@ def report(lines: Mapping[Row, Results], interfaces: list[str], markdown: bool) 
             means.append(f"{name}: {geometric_mean(ratios):.2f}x {peer} over {len(ratios)} rows")
             if name in ("C++", "C API") and len(ratios) == len(ROWS) and geometric_mean(ratios) < MEAN_TARGET:
                 misses.append(f"{means[-1]}, where the target is {MEAN_TARGET}x")
-    for title, items in [("Missed targets", misses), ("Geometric means", means)]:
-        if items:
-            print(f"\n{title}:", *(f"- {item}" for item in items), sep="\n")
+    print_list("Missed targets", misses)
+    print_list("Geometric means", means)
     return not misses
 
 
-def main(words: list[str]) -> int:
-    rows = {row.name: row for row in ROWS}
-    parser = argparse.ArgumentParser(prog="./dev bench real", description=__doc__)
-    parser.add_argument("--check", action="store_true", help="exit with status 1 if a target is missed")
-    parser.add_argument("--rows", metavar="A,B", default=",".join(rows), help="run only these rows")
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--only", choices=["c", "python"], help="run only C++ and the C API, or only Python")
-    parser.add_argument(
-        "--limit", type=int, default=5, metavar="S", help="seconds until a peer is stopped (default: 5)"
-    )
+    parser.add_argument("--limit", type=positive, default=5, metavar="S", help="stop a peer after S seconds (5)")
     parser.add_argument("--no-values", action="store_true", help="only time, without comparing the values")
-    parser.add_argument("--dir", type=Path, default=BUILD, metavar="D", help="where files go (default: build folder)")
-    parser.add_argument("--markdown", action="store_true", help="print the table as Markdown")
-    arguments = parser.parse_args(words)
-    if unknown := set(arguments.rows.split(",")) - set(rows):
-        parser.error(f"no row {', '.join(unknown)}; choose from {', '.join(rows)}")
 
-    interfaces = [arguments.only] if arguments.only else ["c", "python"]
+
+def compare(options: argparse.Namespace) -> bool:
+    interfaces = [options.only] if options.only else ["c", "python"]
     lines = {}
-    with tempfile.TemporaryDirectory(prefix="pentad-bench-", dir=arguments.dir) as folder:
-        for name in arguments.rows.split(","):
-            print(f"Measuring {name}", file=sys.stderr)
-            lines[rows[name]] = measure(
-                rows[name], Path(folder), interfaces, 1000 * arguments.limit, not arguments.no_values
-            )
-    return 1 if not report(lines, interfaces, arguments.markdown) and arguments.check else 0
+    for row in (ROWS[name] for name in options.rows):
+        print(f"Measuring {row.name}", file=sys.stderr)
+        lines[row] = measure(row, options.dir, interfaces, 1000 * options.limit, not options.no_values)
+    return report(lines, interfaces, options.markdown)

@@ -124,6 +124,11 @@ def table(records: Sequence[Mapping[str, str]], markdown: bool) -> Iterator[str]
         yield f"| {' | '.join(cells)} |" if markdown else "  ".join(cells)
 
 
+def print_list(title: str, items: Sequence[str]) -> None:
+    if items:
+        print(f"\n{title}:", *(f"- {item}" for item in items), sep="\n")
+
+
 def _notes(lines: Sequence[Line]) -> Iterator[str]:
     for line in (line for line in lines if line.leads):
         if line.row.filter_bytes is not None:
@@ -156,7 +161,7 @@ def report(row_set: RowSet, lines: Sequence[Line], markdown: bool) -> bool:
         misses.append(f"geometric mean: {mean:.2f}x libhdf5 through the C API, where the target is {C_API_TARGET:g}x")
 
     print(*table([_cells(line) for line in lines], markdown), "", LEGEND, sep="\n")
-    for title, items in [("Notes", list(_notes(lines))), ("Missed targets", misses), ("Geometric means", means)]:
-        if items:
-            print(f"\n{title}:", *(f"- {item}" for item in items), sep="\n")
+    print_list("Notes", list(_notes(lines)))
+    print_list("Missed targets", misses)
+    print_list("Geometric means", means)
     return not misses

@@ -63,5 +63,3 @@ CORE = RowSet(
     libhdf5_target=4,
     rust_target=2,
 )
-
-SETS = {"core": CORE}

@@ -5,9 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from .peers import BUILD
 from .programs import Result
-from .report import number, table
+from .report import number, print_list, table
 from .sides import Side, c_api, cpp_api
 
 USUAL = {"objects": 20_000, "attributes": 10_000, "chunks": 100_000, "files": 10_000}
@@ -15,6 +14,7 @@ USUAL |= {"appends": 100_000, "flushes": 10_000}
 # Ten times the items are a level deeper in their index, and leave the processor's caches.
 MOST_GROWTH = 1.5
 STREAMS = ("plain", "packed")
+ROWS = (*USUAL, *STREAMS)
 STREAM_BATCHES = 200
 MOST_STREAM_BYTES = 10**9
 
@@ -22,28 +22,19 @@ MOST_STREAM_BYTES = 10**9
 def measure(side: Side, kind: str, count: int, root: Path) -> dict[str, Result]:
     """Times writing and reading once the folder is no longer empty, so that the files stay."""
     results = {"write": Result(), "read": Result()}
-    with tempfile.TemporaryDirectory(prefix="pentad-bench-", dir=root) as folder:
+    with tempfile.TemporaryDirectory(dir=root) as folder:
         (Path(folder) / "keep").touch()
         for way, result in results.items():
             side.time(f"{kind}-{way}-{count}", Path(folder), result)
     return results
 
 
-def main(words: list[str]) -> int:
-    kinds = [*USUAL, *STREAMS]
-    parser = argparse.ArgumentParser(prog="./dev bench scale", description=__doc__)
-    parser.add_argument("--check", action="store_true", help="exit with status 1 if a target is missed")
-    parser.add_argument("--rows", metavar="A,B", default=",".join(kinds), help="run only these rows")
-    parser.add_argument("--dir", type=Path, default=BUILD, metavar="D", help="where files go (default: build folder)")
-    parser.add_argument("--markdown", action="store_true", help="print the table as Markdown")
-    arguments = parser.parse_args(words)
-    rows = arguments.rows.split(",")
-
+def compare(options: argparse.Namespace) -> bool:
     records, misses = [], []
-    for kind in (kind for kind in USUAL if kind in rows):
+    for kind in (kind for kind in USUAL if kind in options.rows):
         for name, side in {"C++": cpp_api(), "C API": c_api()}.items():
             print(f"Measuring {kind}", file=sys.stderr)
-            usual, tenfold = (measure(side, kind, USUAL[kind] * times, arguments.dir) for times in (1, 10))
+            usual, tenfold = (measure(side, kind, USUAL[kind] * times, options.dir) for times in (1, 10))
             records.append({"Items": f"{USUAL[kind]:,} {kind}, {name}"})
             for way in usual:
                 before, after = usual[way].ms * 1000 / USUAL[kind], tenfold[way].ms * 100 / USUAL[kind]
@@ -51,12 +42,11 @@ def main(words: list[str]) -> int:
                 if after > MOST_GROWTH * before:
                     misses.append(f"{kind}, {name}: a {way} costs {after / before:.2f} times as much")
     if records:
-        print(*table(records, arguments.markdown), "\nMicroseconds for one item.", sep="\n")
-    for kind in (kind for kind in STREAMS if kind in rows):
-        for way, result in measure(cpp_api(), kind, STREAM_BATCHES, arguments.dir).items():
+        print(*table(records, options.markdown), "\nMicroseconds for one item.", sep="\n")
+    for kind in (kind for kind in STREAMS if kind in options.rows):
+        for way, result in measure(cpp_api(), kind, STREAM_BATCHES, options.dir).items():
             print(f"{kind} {way}: 20 GB in {number(result.ms / 1000)} s and {result.peak_bytes / 1e6:.0f} MB")
             if result.peak_bytes > MOST_STREAM_BYTES:
                 misses.append(f"{kind} {way}: more than 1 GB of memory")
-    if misses:
-        print("\nMissed targets:", *(f"- {miss}" for miss in misses), sep="\n")
-    return 1 if arguments.check and misses else 0
+    print_list("Missed targets", misses)
+    return not misses

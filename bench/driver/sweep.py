@@ -3,13 +3,12 @@
 import argparse
 import shutil
 import sys
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-from .peers import BUILD, HDF5_VERSIONS
-from .programs import BenchError, Result
+from .peers import HDF5_VERSIONS
+from .programs import BenchError, Result, positive
 from .report import number, table
 from .sides import Side, c_api, reference, stock
 
@@ -72,26 +71,23 @@ def measure(seed: int, folder: Path, words: list[str], threads: dict[str, str], 
     return outcome
 
 
-def main(words: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="./dev bench sweep", description=__doc__)
-    parser.add_argument("--check", action="store_true", help="exit with status 1 if a draw is slower beyond noise")
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--first", type=int, default=1, metavar="SEED", help="the first draw (default: 1)")
-    parser.add_argument("--draws", type=int, default=500, metavar="N", help="how many (default: 500)")
+    parser.add_argument("--draws", type=positive, default=500, metavar="N", help="how many (default: 500)")
     parser.add_argument("--small", action="store_true", help="draw at most 16 MiB, and not 1 GiB")
     parser.add_argument("--cold", action="store_true", help="empty the page cache before each repetition")
     parser.add_argument("--one-thread", action="store_true", help="keep Pentad to one thread")
     parser.add_argument("--no-values", action="store_true", help="only time, without comparing the values")
-    parser.add_argument("--worst", type=int, default=15, metavar="N", help="draws to print (default: 15)")
-    parser.add_argument("--dir", type=Path, default=BUILD, metavar="D", help="where files go (default: build folder)")
-    arguments = parser.parse_args(words)
+    parser.add_argument("--worst", type=positive, default=15, metavar="N", help="draws to print (default: 15)")
 
-    chosen = [word for word in ("small", "cold") if getattr(arguments, word)]
-    threads = {"PENTAD_THREADS": "1"} if arguments.one_thread else {}
+
+def compare(options: argparse.Namespace) -> bool:
+    chosen = [word for word in ("small", "cold") if getattr(options, word)]
+    threads = {"PENTAD_THREADS": "1"} if options.one_thread else {}
     outcomes = []
-    with tempfile.TemporaryDirectory(prefix="pentad-bench-", dir=arguments.dir) as folder:
-        for seed in range(arguments.first, arguments.first + max(arguments.draws, 1)):
-            outcomes.append(measure(seed, Path(folder), chosen, threads, not arguments.no_values))
-            print(f"{seed}: {outcomes[-1].ratio:.2f}x {outcomes[-1].words}", file=sys.stderr)
+    for seed in range(options.first, options.first + options.draws):
+        outcomes.append(measure(seed, options.dir, chosen, threads, not options.no_values))
+        print(f"{seed}: {outcomes[-1].ratio:.2f}x {outcomes[-1].words}", file=sys.stderr)
 
     outcomes.sort(key=lambda outcome: outcome.ratio)
     records = [
@@ -101,11 +97,11 @@ def main(words: list[str]) -> int:
             "Pentad": number(outcome.ours.ms),
             "Ratio": f"{number(outcome.ratio)}x",
         }
-        for outcome in outcomes[: max(arguments.worst, 1)]
+        for outcome in outcomes[: options.worst]
     ]
     slower = sum(outcome.ratio < NOISE for outcome in outcomes)
-    print(*table(records, markdown=False), sep="\n")
+    print(*table(records, options.markdown), sep="\n")
     print(f"\nBest times in milliseconds. {slower} of {len(outcomes)} draws are below {NOISE}x libhdf5.")
     mean = geometric_mean(min(outcome.ratio, PATIENCE) for outcome in outcomes)
     print(f"Geometric mean, counting no draw above {PATIENCE}x: {mean:.2f}x")
-    return 1 if arguments.check and slower else 0
+    return not slower
