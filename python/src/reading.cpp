@@ -81,7 +81,7 @@ void read_direct(const Handle& self, nb::handle dest, nb::handle source_sel, nb:
                         .shape = room,
                         .part = dest_sel.is_none() ? nullptr : &to.selection(),
                         .misfit = form.reading_misfit(),
- .keeps_gaps = has_gaps(form.type())};
+                        .keeps_gaps = has_gaps(form.type())};
     const auto fill = [&] { interruptibly([&] { dataset.read_into(target, from.selection()); }); };
     return with_file_errors([&] { unlocked(fill); });
   }

@@ -7,6 +7,7 @@
 #include "call.hpp"
 #include "storage/file_storage.hpp"
 #include "storage/replacement.hpp"
+#include "transaction/transaction.hpp"
 
 namespace pentad::netcdf::c {
 namespace {
@@ -48,12 +49,16 @@ Buffer load_image(std::string_view path) {
 }
 
 void save_image(const std::string& path, Bytes image) {
-  FileStorage(path, FileStorage::Access::write_or_create).close();
+  // An earlier file holds data that a power cut must not take.
+  const bool replaces = FileStorage(path, FileStorage::Access::write_or_create).size() > 0;
+  const Durability durability =
+      durability_from_environment().value_or(replaces ? Durability::power : Durability::process);
   Replacement replacement(real_path(path));
   const std::unique_ptr<Storage> storage = replacement.open();
   storage->write_one(0, image);
+  if (durability == Durability::power) storage->barrier();
   storage->close();
-  replacement.publish(Durability::process);
+  replacement.publish(durability);
 }
 
 /// Opening a file reports some failures as the system does.
