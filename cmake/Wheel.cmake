@@ -4,6 +4,7 @@ install(TARGETS pentad_python DESTINATION pentad COMPONENT python)
 # The command finds the drop-in libraries as in any other prefix.
 install(TARGETS pentad_cli DESTINATION pentad/bin COMPONENT python)
 install(TARGETS pentad_run DESTINATION pentad/lib/pentad COMPONENT python)
+install(DIRECTORY compat/run/julia DESTINATION pentad/lib/pentad COMPONENT python)
 foreach(abi 1.14 2)
   install(TARGETS hdf5-${abi} hdf5_hl-${abi} netcdf-${abi}
     LIBRARY DESTINATION pentad/lib/pentad/hdf5-${abi} COMPONENT python NAMELINK_SKIP)

@@ -31,7 +31,7 @@ FormPtr Describer::jld_form(const Datatype& type, const std::optional<Object>& n
   std::optional<std::string> name = named ? text_attribute(*named, type_attribute) : std::nullopt;
   if (!named || !name) return unnamed_form(type);
   if (FormPtr built_in = built_in_form(*name, type)) return built_in;
-  if (type.type_class() == TypeClass::compound) return jld_composite(type, *named, std::move(*name));
+  if (type.type_class() == TypeClass::compound) return jld_composite(type, *named, *name);
   if (type.type_class() != TypeClass::opaque) return unsupported_form(*name);
   // HDF5 has no type of no bytes, so a type without fields is given one.
   if (!named->has_attribute("empty")) return primitive_form(std::move(*name), type.size());
@@ -39,7 +39,7 @@ FormPtr Describer::jld_form(const Datatype& type, const std::optional<Object>& n
   return make_form({is_tuple ? Kind::tuple : Kind::record, std::move(*name), type.size()});
 }
 
-FormPtr Describer::jld_composite(const Datatype& type, const Object& named, std::string name) const {
+FormPtr Describer::jld_composite(const Datatype& type, const Object& named, const std::string& name) const {
   Form form{.kind = Kind::record, .size = type.size()};
   for (const Member& member : type.as<CompoundType>()->members) {
     // A member is named `field_`, or `field_N` if its type is the Nth in `/_types`.

@@ -33,7 +33,7 @@ class Describer {
   Description describe_jld2(const Dataset& dataset, const Datatype& type);
 
   FormPtr jld_form(const Datatype& type, const std::optional<Object>& named) const;
-  FormPtr jld_composite(const Datatype& type, const Object& named, std::string name) const;
+  FormPtr jld_composite(const Datatype& type, const Object& named, const std::string& name) const;
   FormPtr jld_0_0_record(const Dataset& dataset) const;
 
   /// For a type that needs no name: a number, text or a reference.

@@ -54,7 +54,7 @@ void expand_bit_array(Node& node) {
   for (std::size_t i = 0; i < count; ++i) bytes->data()[i] = static_cast<std::byte>(words(i / 64) >> i % 64 & 1);
   node.kind = Kind::array;
   node.form = number_form(Datatype::boolean());
-  node.shape = shape;
+  node.shape = std::move(shape);
   node.packed = {bytes, bytes->data()};
   node.items.clear();
 }

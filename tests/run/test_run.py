@@ -254,3 +254,17 @@ def test_refuses_a_folder_that_the_loader_would_skip(prefix, tmp_path, folder, r
     result = run(shutil.copytree(prefix, tmp_path / folder) / "bin/pentad", "run", "true")
     assert result.returncode == 1
     assert reason in result.stderr
+
+
+def test_julia_is_given_preferences_that_lead_to_our_libraries():
+    script = """
+import ctypes, os, tomllib
+first, *rest = os.environ["JULIA_LOAD_PATH"].split(":")
+names = tomllib.load(open(first + "/Project.toml", "rb"))["preferences"]["HDF5"]
+assert ctypes.CDLL(names["libhdf5_hl"]).H5DSis_scale and ctypes.CDLL(names["libhdf5"]).H5Literate
+assert "/pentad/hdf5-1.14/libhdf5.so" in open("/proc/self/maps").read()
+print(rest, os.environ["JULIA_PROJECT"])
+"""
+    twice = [BUILD / "bin/pentad", "run"] * 2
+    result = run(*twice, sys.executable, "-c", script, JULIA_LOAD_PATH="mine:", JULIA_PROJECT="@.")
+    assert_prints(result, "['mine', ''] @.")

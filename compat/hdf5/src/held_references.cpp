@@ -47,7 +47,7 @@ const std::string& attribute_of(const H5R_ref_t* reference) {
 }
 
 Place place_of(const CReference& held) {
-  const Place file(static_cast<const OpenOrigin&>(*held.origin).file);
+  Place file(static_cast<const OpenOrigin&>(*held.origin).file);
   return {file, file.object().follow(held.target)};
 }
 
