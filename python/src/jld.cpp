@@ -36,7 +36,8 @@ nb::object load(nb::handle path_object, nb::handle name_object) {
     raise_file_error(error);
   }
   std::vector<std::string> unloadable;
-  nb::object result = with_context([&] { return std::string_view(path); }, [&] { return from_julia(value, unloadable); });
+  nb::object result =
+      with_context([&] { return std::string_view(path); }, [&] { return from_julia(value, unloadable); });
   if (!unloadable.empty()) warn_of(std::move(unloadable), path);
   return result;
 }
