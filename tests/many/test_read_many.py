@@ -214,3 +214,31 @@ def test_another_thread_can_run_and_interrupt(tmp_path):
         pentad.read_many(paths, "x", -1, on_error=lambda path, _: (heard.append(path), has_started.set()))
     thread.join()
     assert heard == ["absent"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "run0 run01 run2 run09 run010 run11 run0099 run100",
+        "t0.05 t0.1 t1.0 t1.05 t1.5 t10.0",
+        "snap_099.0 snap_099.2 snap_099.10 snap_100.0",
+    ],
+)
+def test_numbers_sort_by_value_however_they_are_padded(tmp_path, names):
+    paths = [tmp_path / f"{name}.h5" for name in names.split()]
+    for path in paths:
+        path.touch()
+    assert pentad.find_files(tmp_path) == pentad.find_files(tmp_path / "*.h5") == list(map(str, paths))
+
+
+def test_two_stars_match_any_number_of_folders(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = ["runs/1.h5", "runs/a[1]{x,y}/2.h5", "runs/a[1]{x,y}/b/3.h5", "runs/c/4.h5"]
+    for path in map(Path, [*names, "runs/.trash/5.h5", "runs/c/notes.txt"]):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    Path("runs/c/loop").symlink_to("..")
+    for pattern in "runs/**/*.h5", "**/*.h5", "r*/**/**/*.h5", "runs/**":
+        assert pentad.find_files(pattern) == names
+    assert pentad.find_files("runs/a*/**/*") == names[1:3]
+    assert pentad.find_files("**/b/*") == [names[2]]
