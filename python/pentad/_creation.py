@@ -168,6 +168,10 @@ def storage_like(other: "Dataset", changes: dict[str, Any]) -> dict[str, Any]:
     }
     if other.maxshape != other.shape:
         keywords["maxshape"] = other.maxshape
+    elif other.chunks and "maxshape" not in changes and changes.get("shape") is not None:
+        shape = as_shape(changes["shape"])
+        fits = len(shape) == other.ndim and all(map(operator.le, other.chunks, shape))
+        keywords["chunks"] = other.chunks if fits else bool(shape)
     if "dtype" not in changes or other.dtype.kind in "biuf":
         keywords["fillvalue"] = other.fillvalue
     filter_keywords = ("compression", "compression_opts", "shuffle", "fletcher32", "scaleoffset")

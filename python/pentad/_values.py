@@ -50,7 +50,9 @@ class Empty:
 def new_array(value: object, dtype: DType | None) -> Array:
     """The data of a new dataset or attribute. Without a dtype, strings and references get the special ones."""
     if dtype is not None:
-        return array_for(value, dtype)
+        # Here `[]` is no sequences, where in an assignment it is one empty sequence.
+        has_no_objects = dtype.kind == "O" and isinstance(value, list | tuple) and not value
+        return array_for(np.empty(0, object) if has_no_objects else value, dtype)
     classes = _classes_in(value)
     guess = _DTYPES_OF_CLASSES.get(classes.pop()) if len(classes) == 1 else None
     return np.asarray(value) if guess is None else exact_array(value, guess)

@@ -224,9 +224,9 @@ void ElementForm::unbox_one(const std::byte* item, std::byte* staged, Arena& are
     }
     return;
   }
-  // An element that was never set stays empty or null.
+  // An element that was never set stays empty or null. Among strings, `None` is a missing value, which "" would hide.
   const nb::object value = nb::borrow(static_cast<PyObject*>(load_unaligned<void*>(item)));
-  if (!value.is_valid() || value.is_none()) return;
+  if (!value.is_valid() || (value.is_none() && kind_ != Kind::text)) return;
   if (kind_ == Kind::text || kind_ == Kind::sequence) {
     *reinterpret_cast<SequenceView*>(staged) =
         kind_ == Kind::text ? unbox_text(value, arena) : unbox_sequence(value, arena);

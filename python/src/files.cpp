@@ -230,8 +230,9 @@ void bind_files(HandleClass& handle) {
            })
       .def("_close", close, "Flushes and releases the file. Its groups and datasets cannot be used afterwards.")
       .def("_enter", [](nb::object self) { return self; })
+      // A subclass may have more to write in its own `close`.
       .def(
-          "_exit", [](const Handle& self, nb::handle, nb::handle, nb::handle) { close(self); }, nb::arg().none(),
+          "_exit", [](nb::handle self, nb::handle, nb::handle, nb::handle) { self.attr("close")(); }, nb::arg().none(),
           nb::arg().none(), nb::arg().none());
 }
 

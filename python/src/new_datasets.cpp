@@ -79,7 +79,7 @@ nb::object create_dataset(const Handle& self, nb::handle name, nb::handle type, 
 
   DatasetOptions options = storage.is_none() ? DatasetOptions{.track_order = config().track_order}
                                              : options_from(storage, shape, stored.size());
-  look_for_plugins(options.filters);
+  set_up_plugins(options.filters, stored, options.chunks);
   options.type = stored;
   options.named_type = std::move(named);
   options.null = extents.is_none();

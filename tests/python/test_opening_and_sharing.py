@@ -217,3 +217,15 @@ def test_stored_chunks_are_where_h5py_finds_them(sample):
         assert chunks == [expected.get_chunk_info(index) for index in range(expected.get_num_chunks())]
         assert chunks == [got.get_chunk_info(index) for index in range(got.get_num_chunks())]
         assert got.read_direct_chunk((10, 100)) == expected.read_direct_chunk((10, 100))
+
+
+def test_with_calls_the_close_of_a_subclass(path):
+    class Log(pentad.File):
+        def close(self):
+            self["pending"] = [1, 2]
+            super().close()
+
+    with Log(path, "w"):
+        pass
+    with h5py.File(path) as file:
+        assert file["pending"][...].tolist() == [1, 2]

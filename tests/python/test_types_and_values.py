@@ -145,6 +145,7 @@ def test_a_tag_cannot_turn_bytes_into_pointers(path):
 
 
 PLUGINS = [hdf5plugin.Zstd(5), hdf5plugin.LZ4(), hdf5plugin.BZip2(), hdf5plugin.Blosc("zstd"), hdf5plugin.Bitshuffle()]
+PLUGINS += [hdf5plugin.Blosc2("zstd")]
 
 
 @pytest.mark.parametrize("keywords", PLUGINS, ids=lambda plugin: type(plugin).__name__)
@@ -158,6 +159,54 @@ def test_the_keywords_of_hdf5plugin(path, keywords):
             assert dataset.filter_ids == (keywords.filter_id,)
             assert dataset.id.get_storage_size() < data.nbytes / 4
             assert np.array_equal(dataset, data)
+
+
+@pytest.mark.parametrize("dtype", ["u1", ">f8", "(3,)i2", "i1,f8", "S255"])
+@pytest.mark.parametrize("chunks", [(700,), (30, 20), (7, 1, 50)])
+def test_blosc2_is_set_up_as_by_libhdf5(tmp_path, chunks, dtype):
+    dtype, shape = np.dtype(dtype), tuple(extent + 3 for extent in chunks)
+    data = np.frombuffer(np.random.default_rng(0).integers(1, 4, np.prod(shape) * dtype.itemsize, "u1"), dtype)
+    data = data.reshape(shape + dtype.shape)
+    for package in h5py, pentad:
+        with package.File(tmp_path / package.__name__, "w") as file:
+            file.create_dataset("x", shape, dtype, chunks=chunks, **hdf5plugin.Blosc2("zstd", 3))[...] = data
+    with h5py.File(tmp_path / "h5py") as theirs, h5py.File(tmp_path / "pentad") as ours:
+        assert ours["x"]._filters == theirs["x"]._filters
+        assert ours["x"].id.get_chunk_info(0).filter_mask == theirs["x"].id.get_chunk_info(0).filter_mask
+        assert np.array_equal(ours["x"][...], data)
+
+
+@pytest.mark.parametrize("dtype", ["S256", "S300", "(40,)f8"])
+def test_blosc2_with_wide_elements(path, dtype):
+    dtype = np.dtype(dtype)
+    data = (np.arange(600 * dtype.itemsize) % 7 + 1).astype("u1").view(dtype.base).reshape(30, 20, *dtype.shape)
+    with pentad.File(path, "w") as file:
+        file.create_dataset("x", data=data, dtype=dtype, **hdf5plugin.Blosc2())
+    with h5py.File(path) as file:
+        assert np.array_equal(file["x"][...], data)
+
+
+def test_none_is_not_stored_as_an_empty_string(path):
+    with pentad.File(path, "w") as file:
+        names = file.create_dataset("names", data=["a", "b"])
+        with pytest.raises(TypeError, match="NoneType"):
+            names[:] = ["c", None]
+        assert names[...].tolist() == [b"a", b"b"]
+
+
+def test_an_empty_list_makes_a_dataset_of_no_sequences(path):
+    with pentad.File(path, "w") as file:
+        file.create_dataset("hits", data=[], dtype=pentad.vlen_dtype("i4"), maxshape=(None,))
+    with h5py.File(path) as file:
+        assert file["hits"].shape == (0,)
+
+
+def test_a_dataset_like_another_may_be_smaller_than_its_chunks(path):
+    with pentad.File(path, "w") as file:
+        other = file.create_dataset("other", (9000,), "f8", chunks=(5000,), compression="gzip")
+        assert file.create_dataset_like("larger", other, shape=(6000,)).chunks == (5000,)
+        smaller = file.create_dataset_like("smaller", other, shape=(4000,))
+        assert (smaller.shape, smaller.compression) == ((4000,), "gzip")
 
 
 def test_appending(path):
