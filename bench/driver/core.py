@@ -8,15 +8,17 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from . import chart
 from .measure import Line, measure, modes, reference_writer
 from .peers import PENTAD
-from .report import report
+from .report import report, speedup_over
 from .rows import CORE, Row
 
 ROWS = {row.name: row for row in CORE.rows}
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    chart.add_option(parser)
     parser.add_argument(
         "--profile",
         nargs="?",
@@ -47,4 +49,7 @@ def compare(options: argparse.Namespace) -> bool:
             else:
                 print(f"Measuring {row.name}", file=sys.stderr)
                 lines += measure(row, Path(folder), reps, options.rounds)
+    if options.chart and lines:
+        bars = [chart.Bar(line.row.name, speedup_over(line.pentad, line.libhdf5)) for line in lines if line.leads]
+        chart.draw(options.chart, "Core set: times as fast as libhdf5", bars)
     return not lines or report(CORE, lines, options.markdown)

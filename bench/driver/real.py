@@ -10,6 +10,7 @@ from statistics import geometric_mean
 
 from clients.environments import PYPI
 
+from . import chart
 from .peers import BENCH, BUILD, HDF5_VERSIONS
 from .programs import BenchError, Result, positive
 from .report import TIE, number, print_list, table
@@ -178,6 +179,7 @@ def report(lines: Mapping[Row, Results], interfaces: list[str], markdown: bool) 
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    chart.add_option(parser)
     parser.add_argument("--only", choices=["c", "python"], help="run only C++ and the C API, or only Python")
     parser.add_argument("--limit", type=positive, default=5, metavar="S", help="stop a peer after S seconds (5)")
     parser.add_argument("--no-values", action="store_true", help="only time, without comparing the values")
@@ -189,4 +191,7 @@ def compare(options: argparse.Namespace) -> bool:
     for row in (ROWS[name] for name in options.rows):
         print(f"Measuring {row.name}", file=sys.stderr)
         lines[row] = measure(row, options.dir, interfaces, 1000 * options.limit, not options.no_values)
+    if options.chart and "c" in interfaces:
+        bars = [chart.Bar(row.name, _ratio(each, "C++"), each["libhdf5"].was_cut) for row, each in lines.items()]
+        chart.draw(options.chart, "Real-use set: times as fast as libhdf5", bars)
     return report(lines, interfaces, options.markdown)

@@ -28,7 +28,7 @@ def _fastest(results: Mapping[str, Result]) -> tuple[str, Result]:
     return min(results.items(), key=lambda entry: entry[1].ms)
 
 
-def _speedup(result: Result, peers: Mapping[str, Result]) -> float:
+def speedup_over(result: Result, peers: Mapping[str, Result]) -> float:
     return _fastest(peers)[1].ms / result.ms
 
 
@@ -47,9 +47,9 @@ def _on_floor(line: Line) -> bool:
 
 
 def _speed_misses(line: Line) -> Iterator[str]:
-    if (speedup := _speedup(line.pentad, line.libhdf5)) < line.target:
+    if (speedup := speedup_over(line.pentad, line.libhdf5)) < line.target:
         yield f"{speedup:.2f}x libhdf5, where the target is {line.target:g}x"
-    if line.rust and (speedup := _speedup(line.pentad, line.rust)) < 1:
+    if line.rust and (speedup := speedup_over(line.pentad, line.rust)) < 1:
         yield f"slower than rust-hdf5, at {speedup:.2f}x"
 
 
@@ -57,7 +57,7 @@ def _misses(line: Line) -> Iterator[str]:
     row = line.row
     if not _on_floor(line):
         yield from _speed_misses(line)
-    if line.c_api and (speedup := _speedup(line.c_api, line.libhdf5)) < TIE:
+    if line.c_api and (speedup := speedup_over(line.c_api, line.libhdf5)) < TIE:
         yield f"the C API is slower than libhdf5's, at {speedup:.2f}x"
     if row.compressed and (row.writes or line.own_file):
         size = max(line.pentad.file_bytes, line.one_thread.file_bytes)
@@ -78,7 +78,7 @@ def number(value: float | None) -> str:
 
 
 def _ratio(result: Result, peers: Mapping[str, Result]) -> str:
-    return f"{number(_speedup(result, peers))}x" if peers else ""
+    return f"{number(speedup_over(result, peers))}x" if peers else ""
 
 
 def _peer(results: Mapping[str, Result]) -> str:
@@ -149,13 +149,13 @@ def report(row_set: RowSet, lines: Sequence[Line], markdown: bool) -> bool:
     ]:
         if not pairs:
             continue
-        mean = geometric_mean(_speedup(line.pentad, peers) for line, peers in pairs)
-        alone = geometric_mean(_speedup(line.one_thread, peers) for line, peers in pairs)
+        mean = geometric_mean(speedup_over(line.pentad, peers) for line, peers in pairs)
+        alone = geometric_mean(speedup_over(line.one_thread, peers) for line, peers in pairs)
         means.append(f"{mean:.2f}x {name} over {len(pairs)} rows (target {target:g}x; {alone:.2f}x on one thread)")
         # The target is for the whole set.
         if mean < target and len(leading) == len(row_set.rows):
             misses.append(f"geometric mean: {mean:.2f}x {name}, where the target is {target:g}x")
-    mean = geometric_mean(_speedup(line.c_api, line.libhdf5) for line in leading if line.c_api)
+    mean = geometric_mean(speedup_over(line.c_api, line.libhdf5) for line in leading if line.c_api)
     means.append(f"{mean:.2f}x libhdf5 through the C API (target {C_API_TARGET:g}x)")
     if mean < C_API_TARGET and len(leading) == len(row_set.rows):
         misses.append(f"geometric mean: {mean:.2f}x libhdf5 through the C API, where the target is {C_API_TARGET:g}x")
