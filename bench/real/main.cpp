@@ -57,7 +57,7 @@ void time_row(const std::string& row, const bench::Work& work, const bench::Sett
     work(job);
     if (writes) fs::remove(folder / "data.h5");
     const std::chrono::nanoseconds elapsed = job.elapsed();
-    std::cout << "BENCH " << row << " rep " << done << " ns " << elapsed.count() << std::endl;
+    std::cout << "BENCH " << row << " rep " << done << " ns " << elapsed.count() << '\n' << std::flush;
   }
   std::cout << "BENCH " << row << " peak 0 bytes " << peak_bytes() << '\n';
 }

@@ -200,11 +200,11 @@ Dataset File::open(const std::string& name) const {
 
 void File::list(const std::function<void(std::string_view)>& visit) const {
   auto take = visit;
-  const auto pass_on = [](hid_t, const char* name, const H5L_info2_t*, void* taker) {
+  const auto pass_on = [](hid_t, const char* name, const H5L_info_t*, void* taker) {
     (*static_cast<decltype(take)*>(taker))(name);
     return 0;
   };
-  ok(H5Literate2(*state_, H5_INDEX_NAME, H5_ITER_INC, nullptr, pass_on, &take));
+  ok(H5Literate(*state_, H5_INDEX_NAME, H5_ITER_INC, nullptr, pass_on, &take));
 }
 
 void File::add_attribute(const std::string& dataset, const std::string& name, double value) const {

@@ -121,9 +121,9 @@ Dataset File::create(const std::string& name, const Layout& layout) const {
 void File::create_virtual(const std::string& name, const Layout& layout, std::span<const Source> sources) const {
   pentad::DatasetOptions options;
   for (const Source& source : sources) {
-    std::vector<pentad::Slice> box;
+    pentad::SmallVector<pentad::Slice, 4> box;
     for (std::size_t axis = 0; axis < layout.shape.size(); ++axis) {
-      box.emplace_back(source.into.start[axis], source.into.start[axis] + source.into.count[axis]);
+      box.push_back({source.into.start[axis], source.into.start[axis] + source.into.count[axis]});
     }
     options.sources.push_back({.file = source.file, .dataset = "data", .in_virtual = pentad::Selection(box)});
   }

@@ -27,7 +27,7 @@ for abi in 1.14 2; do
   cc "$consumer/../../compat/calls.c" "${flags[@]}" -o calls
   ./calls calls.h5
   nm --dynamic --defined-only --just-symbols "$libdir/pentad/hdf5-$abi/libhdf5.so" >exports
-  if grep -Ev '^(H5|nc)' exports; then exit 1; fi
+  if grep -Ev '^(H5|pentad_netcdf_functions$)' exports; then exit 1; fi
 done
 
 "$prefix/bin/pentad" ls cmake.h5 >listing
