@@ -8,8 +8,6 @@ import pytest
 
 BUILD = Path(os.environ.get("PENTAD_BUILD_DIR", Path(__file__).parents[2] / "build" / "release"))
 CLIENTS = ("h5py", "pytables", "libnetcdf", "hdf5plugin", "netcdf4-python")
-# HDF5.jl takes this one to mean that the library is parallel.
-SIGN_OF_MPI = "H5Pset_fapl_mpio"
 
 pytestmark = pytest.mark.parametrize("abi", ["1.14", "2"])
 
@@ -28,9 +26,9 @@ def test_every_imported_symbol_exists(abi):
     wanted = [symbol for symbol, importers in rows if users & set(importers.split(","))]
     assert len(wanted) > 500
     ours = library(abi)
-    assert [symbol for symbol in wanted if not hasattr(ours, symbol)] == [SIGN_OF_MPI]
+    assert [symbol for symbol in wanted if not hasattr(ours, symbol)] == []
 
 
 def test_mpi_is_refused_in_words(abi, capfd):
-    assert library(abi).H5Pset_dxpl_mpio(0, 0) < 0
+    assert library(abi).H5Pset_fapl_mpio(0, 0, 0) < 0
     assert "does not support MPI" in capfd.readouterr().err

@@ -40,13 +40,13 @@ REFUSE(H5Pset_fapl_hdfs, other_drivers)
 REFUSE(H5Pget_fapl_hdfs, other_drivers)
 REFUSE(H5Pset_fapl_windows, other_drivers)
 
-// `H5Pset_fapl_mpio` must stay absent: if it exists, HDF5.jl reports a parallel library, and programs then rely on MPI.
 constexpr const char* mpi = "MPI";
 REFUSE(H5FD_mpio_init, mpi)
 REFUSE(H5Fget_mpi_atomicity, mpi)
 REFUSE(H5Fset_mpi_atomicity, mpi)
 REFUSE(H5Pget_dxpl_mpio, mpi)
 REFUSE(H5Pset_dxpl_mpio, mpi)
+REFUSE(H5Pset_fapl_mpio, mpi)
 
 constexpr const char* connectors = "VOL connectors";
 REFUSE(H5Pset_vol, connectors)
