@@ -18,4 +18,7 @@ def ours():
 def stock():
     """The one in PENTAD_LIBNETCDF, or else the one in netCDF4's wheel."""
     path = os.environ.get("PENTAD_LIBNETCDF")
-    return Library(path or next(file for file in files("netCDF4") if file.name.startswith("libnetcdf")).locate())
+    library = Library(path or next(file for file in files("netCDF4") if file.name.startswith("libnetcdf")).locate())
+    # netCDF4, which other tests use, changes this for the whole process.
+    library("set_default_format", 1, None)
+    return library
