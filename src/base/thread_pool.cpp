@@ -16,6 +16,7 @@
 #include "base/fork_guard.hpp"
 #include "base/interruption.hpp"
 #include "base/process.hpp"
+#include "pentad/error.hpp"
 #include "base/threads.hpp"
 
 namespace pentad {
@@ -195,7 +196,13 @@ void Task::wait() const {
   while (state_->status == TaskState::running) {
     if (!Pool::instance().run_one()) await(*state_);
   }
-  if (state_->failure) std::rethrow_exception(state_->failure);
+  if (!state_->failure) return;
+  try {
+    std::rethrow_exception(state_->failure);
+  } catch (const Error& error) {
+    // Several threads may wait for one task, and each adds its own context to what it catches.
+    throw Error(error);
+  }
 }
 
 void help_with_backlog() {

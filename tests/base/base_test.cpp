@@ -113,6 +113,19 @@ TEST(Task, RunsWhenWaitedForAndNotWhenDropped) {
   EXPECT_EQ(runs, 1);
 }
 
+TEST(Task, GivesEachWaiterAnErrorOfItsOwn) {
+  const Task task([] { throw Error(Errc::corrupt, "cause"); });
+  for (int waiter = 0; waiter < 2; ++waiter) {
+    try {
+      task.wait();
+      ADD_FAILURE() << "no error";
+    } catch (Error& error) {
+      error.add_context("place");
+      EXPECT_STREQ(error.what(), "place: cause");
+    }
+  }
+}
+
 TEST(Task, ThatWasQueuedAtAForkEndsInBothProcesses) {
   std::atomic<int> runs = 0;
   std::vector<Task> tasks;
