@@ -37,7 +37,7 @@ SETS = {
     "python": BenchSet("the Python package and xarray", python.compare, python.ROWS, (add_rounds, add_reps)),
     "many": BenchSet("thousands of JLD files", many.compare, many.ROWS, (add_rounds, add_reps)),
     "netcdf": BenchSet("beside libnetcdf", netcdf.compare, netcdf.ALL_ROWS, (add_rounds,)),
-    "features": BenchSet("each type, filter and selection", features.compare, (), (features.add_options,)),
+    "features": BenchSet("each type, filter and selection", features.compare, (), (add_rounds, features.add_options)),
     "sweep": BenchSet("random datasets and access patterns", sweep.compare, (), (sweep.add_options,)),
     "scale": BenchSet("ten times the items, and a stream of 20 GB", scale.compare, scale.ROWS),
 }

@@ -13,14 +13,12 @@ from .programs import run
 from .report import TIE, number, table
 
 
-def _best_times(prefix: Sequence[str | Path], folder: Path, names: Sequence[str]) -> dict[str, list[float]]:
-    best: dict[str, list[float]] = {}
+def _improve(best: dict[str, list[float]], prefix: Sequence[str | Path], folder: Path, names: Sequence[str]) -> None:
     for environment in (HDF5_1_14, HDF5_2):
         environment.install()
         output = run([*prefix, environment.python, BENCH / "features.py", folder, *names])
         for name, times in json.loads(output).items():
             best[name] = list(map(min, times, best.get(name, times)))
-    return best
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -30,8 +28,11 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def compare(options: argparse.Namespace) -> bool:
     folder, names = options.dir, options.cases.split(",") if options.cases else []
     print("Measuring each type, filter and selection", file=sys.stderr)
-    theirs = _best_times([], folder, names)
-    ours = _best_times([BUILD / "bin/pentad", "run"], folder, names)
+    theirs: dict[str, list[float]] = {}
+    ours: dict[str, list[float]] = {}
+    for _ in range(options.rounds):
+        _improve(theirs, [], folder, names)
+        _improve(ours, [BUILD / "bin/pentad", "run"], folder, names)
     records: list[dict[str, str]] = []
     slower: list[str] = []
     for name in ours:

@@ -46,5 +46,7 @@ struct ChunkedArray {
 
 /// The cost of a system call, as the bytes that could be copied in that time.
 inline constexpr std::uint64_t call_cost = 4 * kib;
+/// Shorter runs cost the kernel more to scatter than they cost us.
+inline constexpr std::uint64_t shortest_direct_run = 1 * kib;
 
 }  // namespace pentad

@@ -6,6 +6,7 @@
 #include "base/arithmetic.hpp"
 #include "base/interruption.hpp"
 #include "base/process.hpp"
+#include "dataset/clusters.hpp"
 #include "dataset/prefetch.hpp"
 #include "dataset/transfer.hpp"
 
@@ -85,30 +86,35 @@ class JobRunner {
   std::byte* memory_at(std::uint64_t element) const { return out_.data + element * out_.conversion.to_size(); }
 
   void read_runs(const ReadJob& job) {
-    const std::size_t size = store_.element_size();
-    const bool is_lone = job.part.is_one_run();
-    job.part.for_each_run([&](std::uint64_t stored, std::uint64_t memory, std::uint64_t length) {
-      const Address address = job.record.extent.address + stored * size;
-      if (out_.conversion.is_copy() && (is_lone || length * size >= shortest_direct_run)) {
-        return queue(address, {memory_at(memory), length * size});
-      }
-      const std::uint64_t most = std::max<std::uint64_t>(largest_fetch / size, 1);
-      for (std::uint64_t done = 0; done < length; done += most) {
-        const Piece piece{0, memory + done, std::min(most, length - done), 0, 0};
-        const Bytes bytes = fetch_with_neighbours({address + done * size, piece.length * size}, job.needed.end());
-        copy_to_memory({.pieces = {&piece, 1}}, bytes.data(), 0, out_.data, out_.conversion);
-      }
+    const Address chunk = job.record.extent.address;
+    if (job.part.is_one_run()) {
+      const Piece& only = job.part.pieces[0];
+      return read_alone({only.stored, only.memory, only.length}, chunk);
+    }
+    for_each_cluster(job.part, store_.element_size(), [&](std::span<const Run> runs) {
+      runs.size() == 1 ? read_alone(runs[0], chunk) : read_through_room(runs, chunk);
     });
   }
 
-  /// Sparse runs often come in clusters, and the rest of a page costs next to nothing.
-  Bytes fetch_with_neighbours(Extent needed, Address limit) {
-    if (!fetched_range_.contains(needed)) {
-      const Address end = std::max(needed.end(), std::min(round_up(needed.end(), call_cost), limit));
-      fetched_range_ = {needed.address, end - needed.address};
-      fetched_ = store_.fetch(fetched_range_, room_);
+  void read_alone(const Run& run, Address chunk) {
+    const std::size_t size = store_.element_size();
+    if (out_.conversion.is_copy()) return queue(chunk + run.stored * size, {memory_at(run.memory), run.length * size});
+    const std::uint64_t most = std::max<std::uint64_t>(largest_fetch / size, 1);
+    for (std::uint64_t done = 0; done < run.length; done += most) {
+      const Run part{run.stored + done, run.memory + done, std::min(most, run.length - done)};
+      read_through_room({&part, 1}, chunk);
     }
-    return fetched_.subspan(needed.address - fetched_range_.address, needed.size);
+  }
+
+  void read_through_room(std::span<const Run> runs, Address chunk) {
+    const std::size_t size = store_.element_size();
+    const std::uint64_t first = runs[0].stored;
+    fetched_range_ = {0, 0};
+    const Bytes bytes = store_.fetch({chunk + first * size, (runs.back().end() - first) * size}, room_);
+    for (const Run& run : runs) {
+      const Piece piece{run.stored, run.memory, run.length, 0, 0};
+      copy_to_memory({.pieces = {&piece, 1}}, bytes.data(), first, out_.data, out_.conversion);
+    }
   }
 
   void queue(Address address, MutableBytes into) {

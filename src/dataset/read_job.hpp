@@ -10,9 +10,6 @@
 
 namespace pentad {
 
-/// Shorter runs cost the kernel more to scatter than they cost us.
-inline constexpr std::uint64_t shortest_direct_run = 1 * kib;
-
 /// How one part of a read gets its elements.
 struct ReadJob {
   enum class Way : std::uint8_t {

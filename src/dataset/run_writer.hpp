@@ -2,7 +2,7 @@
 
 #include "dataset/caller_memory.hpp"
 #include "dataset/chunk_store.hpp"
-#include "dataset/plan.hpp"
+#include "dataset/clusters.hpp"
 
 namespace pentad {
 
@@ -18,21 +18,14 @@ class RunWriter {
   void finish();
 
  private:
-  struct Run {
-    Extent stored;
-    const std::byte* from;
-  };
-
-  void convert(const std::byte* from, MutableBytes to) const;
-  void write_alone(const Run& run);
-  void write_cluster();
+  void convert(const Run& run, std::byte* to) const;
+  void write_alone(const Run& run, Address chunk);
+  void write_cluster(std::span<const Run> runs, Address chunk);
   void queue(Address address, Bytes bytes);
 
   ChunkStore& store_;
   const PlainInput& in_;
   bool has_gaps_;
-  /// Short runs that lie close together, in order.
-  SmallVector<Run, 4> cluster_;
   Extent queued_range_{0, 0};
   SmallVector<Bytes, 4> queued_;
 };

@@ -46,14 +46,24 @@ constexpr std::size_t stride = 16;
 constexpr std::size_t longest_item = 33;
 constexpr std::size_t longest_match = 264;
 
+template <std::size_t Count>
+void repeat_bytes(std::byte* out, std::size_t distance) {
+  for (std::size_t i = 0; i < Count; ++i) out[i] = *(out + i - distance);
+}
+
 /// May write up to twice `stride` bytes too many.
 void copy_match(std::byte* out, std::size_t distance, std::size_t length) {
+  // Short matches come in quick succession, and a wide load would wait for the narrow stores of those just before.
+  if (length <= 8) {
+    repeat_bytes<4>(out, distance);
+    if (length > 4) repeat_bytes<4>(out + 4, distance);
+    return;
+  }
   std::size_t done = 0;
-  // A wide load waits for the narrow stores that have just been made there, or would overlap its own result.
-  if (distance < 4 * stride) {
-    for (; done < stride / 2; ++done) out[done] = *(out + done - distance);
-    if (length <= done) return;
-    for (; done < stride; ++done) out[done] = *(out + done - distance);
+  if (distance < stride) {
+    repeat_bytes<stride>(out, distance);
+    if (length <= stride) return;
+    done = stride;
     // Once a pattern has been repeated, it can be taken from further back.
     distance *= divide_up(stride, distance);
   }
