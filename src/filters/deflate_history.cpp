@@ -10,6 +10,8 @@ namespace pentad {
 namespace {
 
 constexpr std::uint64_t largest_small_chunk = 64 * kib;
+/// A smaller dataset would not earn back the cost of a trial.
+constexpr std::uint64_t least_before_trials = 16 * kib;
 /// A prime, so that trials fall in step with few chunk grids.
 constexpr std::uint64_t longest_interval = 37;
 /// Below the 3% that is promised, since trials are only a sample.
@@ -20,6 +22,10 @@ constexpr float earlier_weight = 0.9F;
 
 bool DeflateHistory::advance(std::uint64_t chunk_size) noexcept {
   is_trial_ = chunk_size <= largest_small_chunk && chunks_++ == next_trial_;
+  if (is_trial_ && chunks_ * chunk_size < least_before_trials) {
+    ++next_trial_;
+    is_trial_ = false;
+  }
   // What rests on the latest trial is never more than a small part of the dataset.
   if (is_trial_) next_trial_ += std::clamp<std::uint64_t>(chunks_ / 4, 1, longest_interval);
   return is_trial_;
