@@ -16,8 +16,8 @@
 #include "base/fork_guard.hpp"
 #include "base/interruption.hpp"
 #include "base/process.hpp"
-#include "pentad/error.hpp"
 #include "base/threads.hpp"
+#include "pentad/error.hpp"
 
 namespace pentad {
 
